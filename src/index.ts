@@ -1,12 +1,12 @@
+import { refuseBadArguments } from "./config/library-options.ts";
 import { findBaseline, withBaseline } from "./host/baseline.ts";
-import { refuseBadArguments } from "./host/library-options.ts";
 import { checkAndRender } from "./host/render/index.ts";
 import { Session } from "./host/session.ts";
 import type { CheckOptions } from "./model/options.ts";
 import { type PublicReport, publicReport } from "./model/public-report.ts";
 
+export { UsageError } from "./base/errors.ts";
 export type { ApplierName } from "./model/batch.ts";
-export { UsageError } from "./model/errors.ts";
 export type { Outcome, Severity } from "./model/finding.ts";
 export type { CheckOptions } from "./model/options.ts";
 export type { PublicFinding as Finding, PublicPlace as Place, PublicReport as Report } from "./model/public-report.ts";

@@ -3,25 +3,25 @@ import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/run.ts";
 
-const PURE = ["model", "yaml", "cel", "decode", "repo", "api", "engine", "output"];
-
-/** The folders of src/ that each one may import. */
-const MAY_IMPORT: Record<string, string[]> = {
-  model: [],
-  yaml: ["model"],
-  cel: ["model"],
-  decode: ["model", "cel"],
-  repo: ["model", "yaml"],
-  api: ["model", "cel", "decode"],
-  engine: ["model", "yaml", "cel", "decode", "repo", "api"],
-  output: ["model"],
-  store: ["model", "yaml"],
-  host: [...PURE, "store", "rules"],
-  lsp: [...PURE, "store", "rules", "host"],
-  cli: [...PURE, "store", "rules", "host", "lsp"],
-  "index.ts": [...PURE, "store", "host"],
-};
-
+const PURE = [
+  "base",
+  "model",
+  "yaml",
+  "cel",
+  "decode",
+  "patch",
+  "repo",
+  "plan",
+  "build",
+  "api",
+  "packs",
+  "rules",
+  "engine",
+  "report",
+  "output",
+];
+/** A folder imports only from those before it. */
+const LAYERS = [...PURE, "system", "config", "schemas", "host", "run", "split", "lsp", "cli", "index.ts"];
 const WITHOUT_IO = ["node:buffer", "node:crypto", "node:path"];
 
 const imports = ["src", "rules"].flatMap((top) =>
@@ -44,16 +44,13 @@ const isOurs = (path: string) => /^(?:src|rules|tests|tools|scripts)\//.test(pat
 const breaches = (isBreach: (file: string, target: string) => boolean) =>
   imports.filter(({ file, target }) => isBreach(file, target)).map(({ file, target }) => `${file} -> ${target}`);
 
-test("every folder of src/ has its place, and its imports are seen", () => {
-  const layers = new Set(imports.map(({ file }) => layerOf(file)));
-  expect([...layers].sort()).toEqual([...Object.keys(MAY_IMPORT), "rules"].sort());
+test("every folder of src/ has its place", () => {
+  expect(imports.map(({ file }) => layerOf(file)).filter((layer) => !LAYERS.includes(layer))).toEqual([]);
 });
 
-test("imports in src/ flow one way", () => {
-  const isAllowed = (from: string, to: string) => from === to || MAY_IMPORT[from]?.includes(to);
-  expect(
-    breaches((file, target) => file.startsWith("src/") && isOurs(target) && !isAllowed(layerOf(file), layerOf(target))),
-  ).toEqual([]);
+test("a folder imports only from those before it", () => {
+  const isAllowed = (from: string, to: string) => LAYERS.slice(0, LAYERS.indexOf(from) + 1).includes(to);
+  expect(breaches((file, target) => isOurs(target) && !isAllowed(layerOf(file), layerOf(target)))).toEqual([]);
 });
 
 test("a rule imports only src/api/index.ts and its own group", () => {
@@ -61,15 +58,17 @@ test("a rule imports only src/api/index.ts and its own group", () => {
   const isAllowed = (file: string, target: string) =>
     target === "src/api/index.ts" ||
     groupOf(file) === groupOf(target) ||
+    (file === "rules/packs/index.ts" && target.startsWith("src/packs/")) ||
     (file === "rules/index.ts" && target.startsWith("rules/"));
   expect(breaches((file, target) => file.startsWith("rules/") && isOurs(target) && !isAllowed(file, target))).toEqual(
     [],
   );
 });
 
-test("only the store, the host and the two front ends do I/O", () => {
-  const isPure = (file: string) => [...PURE, "rules"].includes(layerOf(file));
+test("the stages do no I/O", () => {
   expect(
-    breaches((file, target) => isPure(file) && target.startsWith("node:") && !WITHOUT_IO.includes(target)),
+    breaches(
+      (file, target) => PURE.includes(layerOf(file)) && target.startsWith("node:") && !WITHOUT_IO.includes(target),
+    ),
   ).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { compilePack } from "../../src/api/index.ts";
+import { compilePack } from "../../src/packs/compile.ts";
 import entries from "./*.yaml";
 
 export default compilePack(entries);

@@ -1,7 +1,7 @@
+import type { Path } from "../base/json.ts";
 import type { Batch } from "../model/batch.ts";
 import type { Field } from "../model/field.ts";
 import type { Finding, Location, RuleInfo } from "../model/finding.ts";
-import type { Path } from "../model/json.ts";
 import type { Header, ObjectId } from "../model/object.ts";
 import type { SchemaOrigin } from "../model/schema.ts";
 import type { Implied, Kinds, ObjectContext } from "./rule.ts";

@@ -1,9 +1,9 @@
+import { child, formatPath, isObject, valueAt } from "../base/json.ts";
+import { nearest } from "../base/spelling.ts";
+import { listed, quoted } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
 import { type Finding, safeFix, unsafeFix } from "../model/finding.ts";
-import { child, formatPath, isObject, valueAt } from "../model/json.ts";
 import { type Format, portName } from "../model/names.ts";
-import { nearest } from "../model/spelling.ts";
-import { listed, quoted } from "../model/text.ts";
 import type { ObjectContext } from "./rule.ts";
 
 type Extra = Omit<Finding, "at" | "message">;

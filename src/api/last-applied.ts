@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, stringify, valueAt } from "../model/json.ts";
+import { isObject, type JsonObject, stringify, valueAt } from "../base/json.ts";
 import { asWritten } from "../model/unknown.ts";
 
 export const ANNOTATIONS_LIMIT = 256 * 1024;

@@ -1,8 +1,8 @@
+import { addTo } from "../base/indexing.ts";
+import { child, type Json, stringAt, valueAt } from "../base/json.ts";
+import { compareText } from "../base/text.ts";
 import type { ApplierName, Batch } from "../model/batch.ts";
-import { addTo } from "../model/indexing.ts";
-import { child, type Json, stringAt, valueAt } from "../model/json.ts";
 import { CRD, groupKindOf, splitApiVersion } from "../model/object.ts";
-import { compareText } from "../model/text.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { defineCollector, type Group, type Member } from "./batch-rule.ts";
 

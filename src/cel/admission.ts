@@ -1,4 +1,4 @@
-import { listed } from "../model/text.ts";
+import { listed } from "../base/text.ts";
 import { type Attempt, compile } from "./program.ts";
 import { celSyntaxFault } from "./syntax-check.ts";
 import { BOOL, DYN, formatType, INT, type Type, typeNamed } from "./types.ts";

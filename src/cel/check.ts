@@ -1,5 +1,5 @@
-import { nearest } from "../model/spelling.ts";
-import { listed, quoted } from "../model/text.ts";
+import { nearest } from "../base/spelling.ts";
+import { listed, quoted } from "../base/text.ts";
 import { escapeName, RESERVED } from "./escapes.ts";
 import { fail, GaveUp } from "./failure.ts";
 import { typeValueNamed } from "./library/conversions.ts";

@@ -1,4 +1,4 @@
-import { quoted } from "../model/text.ts";
+import { quoted } from "../base/text.ts";
 import { PER_CHARACTER, spend, spendSurely } from "./budget.ts";
 import type { Checked } from "./check.ts";
 import { fail } from "./failure.ts";

@@ -1,5 +1,5 @@
-import { child, type Json } from "../model/json.ts";
-import { quoted } from "../model/text.ts";
+import { child, type Json } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { RULE_BUDGET } from "./budget.ts";
 import { fail } from "./failure.ts";
 import { fromJson, toJson } from "./json-values.ts";

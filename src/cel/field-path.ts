@@ -1,6 +1,6 @@
+import { quoted } from "../base/text.ts";
 import type { Schema } from "../model/schema.ts";
 import { propertyOf, valuesOf } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
 
 const STEP = /\.([^.[\]]+)|\['((?:\\[abfnrtv'\\]|[^'\\])*)'\]/y;
 

@@ -1,4 +1,4 @@
-import { child, identityOf, isList, isObject, type Json, type JsonObject, setKey } from "../model/json.ts";
+import { child, identityOf, isList, isObject, type Json, type JsonObject, setKey } from "../base/json.ts";
 import type { Schema } from "../model/schema.ts";
 import { propertyOf, valuesOf } from "../model/schema.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";

@@ -1,4 +1,4 @@
-import { quoted } from "../model/text.ts";
+import { quoted } from "../base/text.ts";
 import { fail } from "./failure.ts";
 import type { Overload } from "./library/overload.ts";
 import { checkFormatClauses } from "./library/printf.ts";

@@ -1,5 +1,5 @@
 import type { ASTNode, Environment } from "@marcbachmann/cel-js";
-import { quoted } from "../model/text.ts";
+import { quoted } from "../base/text.ts";
 import { RESERVED } from "./escapes.ts";
 import { fail, GaveUp } from "./failure.ts";
 import { NAME_MARK, OPTIONAL_MARK, respell } from "./respell.ts";

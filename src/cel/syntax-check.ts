@@ -1,4 +1,4 @@
-import { listed, quoted } from "../model/text.ts";
+import { listed, quoted } from "../base/text.ts";
 import { typeValueNamed } from "./library/conversions.ts";
 import { parse } from "./parse.ts";
 import { attempt } from "./program.ts";

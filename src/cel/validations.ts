@@ -1,5 +1,5 @@
+import { isList, isObject, type Json } from "../base/json.ts";
 import { type Reported, reported } from "../model/finding.ts";
-import { isList, isObject, type Json } from "../model/json.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { Schema, ValidationRule } from "../model/schema.ts";
 import { propertyOf, valuesOf } from "../model/schema.ts";

@@ -1,6 +1,6 @@
-import type { Json, Path } from "../model/json.ts";
+import type { Json, Path } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import type { Schema, ValidationRule } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
 import type { Checked } from "./check.ts";
 import { followFieldPath } from "./field-path.ts";
 import { fromJson } from "./json-values.ts";

@@ -1,6 +1,6 @@
-import { UsageError } from "../model/errors.ts";
-import { didYouMean } from "../model/spelling.ts";
-import { listed, quoted } from "../model/text.ts";
+import { UsageError } from "../base/errors.ts";
+import { didYouMean } from "../base/spelling.ts";
+import { listed, quoted } from "../base/text.ts";
 import type { FlagSpec, FlagValues } from "./flags.ts";
 
 /** Flags that hands bring along from kubeconform and kubectl, without their dashes. */

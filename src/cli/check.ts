@@ -1,8 +1,8 @@
+import { UsageError } from "../base/errors.ts";
+import { listed } from "../base/text.ts";
 import { findBaseline, withBaseline, writeBaseline } from "../host/baseline.ts";
 import { checkAndRender } from "../host/render/index.ts";
 import { Session } from "../host/session.ts";
-import { UsageError } from "../model/errors.ts";
-import { listed } from "../model/text.ts";
 import { parseArguments } from "./arguments.ts";
 import { diffCommand, fixCommand } from "./fix.ts";
 import { CHECK_FLAGS, type CheckFlags, optionsOf } from "./flags.ts";

@@ -1,8 +1,8 @@
 import type { Argv, Options } from "yargs";
+import { UsageError } from "../base/errors.ts";
+import { listed } from "../base/text.ts";
 import { serve } from "../lsp/server.ts";
-import { UsageError } from "../model/errors.ts";
-import { listed } from "../model/text.ts";
-import { PACKAGE_VERSION } from "../store/package.ts";
+import { PACKAGE_VERSION } from "../system/package.ts";
 import { COMPLETE, completeCommand, completionCommand } from "./completion.ts";
 import { explainCommand } from "./explain.ts";
 import { CHECK_FLAGS, type FlagSpec, type FlagValues, optionsOf, SETTING_FLAGS } from "./flags.ts";

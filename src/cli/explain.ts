@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
+import { UsageError } from "../base/errors.ts";
+import { didYouMean } from "../base/spelling.ts";
+import { asSentence, compareText, listed, quoted } from "../base/text.ts";
 import { Session } from "../host/session.ts";
-import { UsageError } from "../model/errors.ts";
 import type { Example } from "../model/example.ts";
 import { OUTCOMES, type RuleInfo, severityOf } from "../model/finding.ts";
 import type { Options } from "../model/options.ts";
-import { didYouMean } from "../model/spelling.ts";
-import { asSentence, compareText, listed, quoted } from "../model/text.ts";
 import { printable } from "../output/text.ts";
-import { packagePath } from "../store/package.ts";
+import { packagePath } from "../system/package.ts";
 import { print } from "./terminal.ts";
 
 const WIDTH = 100;

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import { CONFIG_NAMES } from "../host/config.ts";
+import { causeOf, UsageError } from "../base/errors.ts";
+import { inFolder, relativeTo } from "../base/paths.ts";
+import { counted } from "../base/text.ts";
+import { CONFIG_NAMES } from "../config/config.ts";
 import { draftConfig } from "../host/config-draft.ts";
-import { inFolder, relativeTo } from "../host/paths.ts";
 import { Session } from "../host/session.ts";
-import { causeOf, UsageError } from "../model/errors.ts";
 import type { Report } from "../model/report.ts";
-import { counted } from "../model/text.ts";
 import { coverageOf, verdictOf } from "../output/summary.ts";
 import { printable } from "../output/text.ts";
-import { writeAtomically } from "../store/atomic.ts";
+import { writeAtomically } from "../system/atomic.ts";
 import { print } from "./terminal.ts";
 
 /** `kubevet init`: writes a config at the top of the repository. */

@@ -1,8 +1,8 @@
 import { createReadStream, fstatSync } from "node:fs";
-import { statOf } from "../host/file-state.ts";
-import { readStream } from "../host/read.ts";
+import { UsageError } from "../base/errors.ts";
 import type { Session } from "../host/session.ts";
-import { UsageError } from "../model/errors.ts";
+import { statOf } from "../system/file-state.ts";
+import { readStream } from "../system/read.ts";
 import type { Encoding } from "../yaml/encoding.ts";
 import { isTerminal, tell } from "./terminal.ts";
 

@@ -1,4 +1,4 @@
-import { showProgress } from "../store/progress.ts";
+import { showProgress } from "../system/progress.ts";
 
 const MANY_FILES = 1000;
 const SHOW_AFTER_SECONDS = 1;

@@ -1,6 +1,6 @@
-import { statOf } from "../host/file-state.ts";
-import { messageOf, UsageError } from "../model/errors.ts";
-import { didYouMean } from "../model/spelling.ts";
+import { messageOf, UsageError } from "../base/errors.ts";
+import { didYouMean } from "../base/spelling.ts";
+import { statOf } from "../system/file-state.ts";
 import { checkCommand } from "./check.ts";
 import { CHECK_FLAGS, type FlagSpec } from "./flags.ts";
 import { tell } from "./terminal.ts";

@@ -1,12 +1,12 @@
-import { absolute, relativeTo } from "../host/paths.ts";
+import { causeOf, UsageError } from "../base/errors.ts";
+import { absolute, relativeTo } from "../base/paths.ts";
+import { listed, quoted } from "../base/text.ts";
 import type { Session } from "../host/session.ts";
-import { causeOf, UsageError } from "../model/errors.ts";
 import type { Place, Report } from "../model/report.ts";
-import { listed, quoted } from "../model/text.ts";
 import { FORMATS, type FormatName, isFormat } from "../output/formats.ts";
 import { summaryLines } from "../output/summary.ts";
-import { writeAtomically } from "../store/atomic.ts";
-import { PACKAGE_VERSION } from "../store/package.ts";
+import { writeAtomically } from "../system/atomic.ts";
+import { PACKAGE_VERSION } from "../system/package.ts";
 import type { CheckFlags } from "./flags.ts";
 import { STDIN_NAME } from "./input.ts";
 import { print, tell, wantsColour } from "./terminal.ts";

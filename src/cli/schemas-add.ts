@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { UsageError } from "../model/errors.ts";
-import { BUNDLED_MINORS } from "../store/bundled.ts";
-import { addSchemas, parseVersioned } from "../store/manage.ts";
-import type { AddedSource } from "../store/read-source.ts";
-import type { StoreProject } from "../store/restore.ts";
-import { isUrl, portable, withoutCredentials } from "../store/url.ts";
+import { UsageError } from "../base/errors.ts";
+import { BUNDLED_MINORS } from "../schemas/bundled.ts";
+import { addSchemas, parseVersioned } from "../schemas/manage.ts";
+import type { AddedSource } from "../schemas/read-source.ts";
+import type { StoreProject } from "../schemas/restore.ts";
+import { isUrl, portable, withoutCredentials } from "../system/url.ts";
 
 interface AddArguments {
   readonly reference: string;
@@ -16,7 +16,7 @@ interface AddArguments {
 
 export async function add(project: StoreProject, args: AddArguments): Promise<void> {
   const reference = parseVersioned(args.reference);
-  const source = sourceOf(args, reference.version, project.shelf.projectRoot);
+  const source = sourceOf(args, reference.version, project.store.projectRoot);
   const { builtin } = await addSchemas(project, reference, source);
   if (builtin && builtin.minor !== Math.max(...BUNDLED_MINORS)) {
     const version = `1.${builtin.minor}`;

@@ -1,11 +1,11 @@
-import { compareText } from "../model/text.ts";
-import { labelOf, readLock, type SchemaSet, setsOf } from "../store/lock.ts";
-import { compareVersions } from "../store/lock-update.ts";
-import { describeContents } from "../store/manage.ts";
-import { describeSource, type StoreProject } from "../store/restore.ts";
+import { compareText } from "../base/text.ts";
+import { labelOf, readLock, type SchemaSet, setsOf } from "../schemas/lock.ts";
+import { compareVersions } from "../schemas/lock-update.ts";
+import { describeContents } from "../schemas/manage.ts";
+import { describeSource, type StoreProject } from "../schemas/restore.ts";
 
-export function list({ shelf, pins, say }: StoreProject): void {
-  const lock = readLock(shelf.projectRoot);
+export function list({ store, pins, say }: StoreProject): void {
+  const lock = readLock(store.projectRoot);
   const sets = setsOf(lock).sort((a, b) => compareText(a.name, b.name) || compareVersions(a.version, b.version));
   if (sets.length === 0) {
     say("no schemas yet: `kubevet schemas pull` fetches those that this repository lacks");
@@ -14,7 +14,7 @@ export function list({ shelf, pins, say }: StoreProject): void {
   const stateOf = (set: SchemaSet): string[] => [
     ...(lock.get(set.name)?.current === set.version ? ["current"] : []),
     ...(pins.some((pin) => labelOf(pin) === labelOf(set)) ? ["pinned"] : []),
-    ...(shelf.read(set) ? [] : ["not in the store"]),
+    ...(store.read(set) ? [] : ["not in the store"]),
   ];
   const head = ["SCHEMAS", "STATE", "HOLDS", "SOURCE"];
   const rows = [
@@ -34,5 +34,5 @@ export function list({ shelf, pins, say }: StoreProject): void {
         .join("  ")
         .trimEnd(),
     );
-  say(`store: ${shelf.root}`);
+  say(`store: ${store.root}`);
 }

@@ -1,13 +1,13 @@
-import { layersOf, pinsIn } from "../host/config.ts";
-import { inFolder } from "../host/paths.ts";
+import { inFolder } from "../base/paths.ts";
+import { layersOf, pinsIn } from "../config/config.ts";
+import type { Settings } from "../config/settings.ts";
 import { schemaSettings } from "../host/schemas.ts";
 import type { Session } from "../host/session.ts";
-import type { Settings } from "../host/settings.ts";
 import { printable } from "../output/text.ts";
-import { PUBLIC_CATALOG } from "../store/catalog.ts";
-import type { StoreProject } from "../store/restore.ts";
-import { Shelf } from "../store/shelf.ts";
-import { portable } from "../store/url.ts";
+import { PUBLIC_CATALOG } from "../schemas/catalog.ts";
+import type { StoreProject } from "../schemas/restore.ts";
+import { Store } from "../schemas/store.ts";
+import { portable } from "../system/url.ts";
 import { print, tell } from "./terminal.ts";
 
 export function say(message: string): void {
@@ -21,7 +21,7 @@ export function storeProject(settings: Settings, root: string, catalogs?: readon
     catalog === "default" || catalog.includes("://") ? catalog : portable(catalog, process.cwd(), schemas.projectRoot),
   );
   return {
-    shelf: new Shelf(schemas),
+    store: new Store(schemas),
     catalogs: (fromFlag ?? schemas.catalogs).map((catalog) => (catalog === "default" ? PUBLIC_CATALOG : catalog)),
     pins: pinsIn(settings.config, layersOf(settings.config)),
     say,

@@ -1,16 +1,16 @@
+import { compareText, counted } from "../base/text.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Project } from "../host/project.ts";
 import { schemaSettings } from "../host/schemas.ts";
 import { Session } from "../host/session.ts";
-import type { Settings } from "../host/settings.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { splitApiVersion } from "../model/object.ts";
 import type { Options } from "../model/options.ts";
-import { compareText, counted } from "../model/text.ts";
-import { isCustomName, keyOf } from "../store/kind-key.ts";
-import { forgetLocated } from "../store/located.ts";
-import { pullKinds, restoreAll, updateAll } from "../store/pull.ts";
-import type { StoreProject } from "../store/restore.ts";
-import { releaseOf } from "../store/sources.ts";
+import { isCustomName, keyOf } from "../schemas/kind-key.ts";
+import { forgetLocated } from "../schemas/located.ts";
+import { pullKinds, restoreAll, updateAll } from "../schemas/pull.ts";
+import type { StoreProject } from "../schemas/restore.ts";
+import { releaseOf } from "../schemas/sources.ts";
 import { projectHere, say, storeProject } from "./schemas-project.ts";
 import { tell } from "./terminal.ts";
 
@@ -29,7 +29,7 @@ interface Scope {
 export async function pull(options: PullOptions): Promise<void> {
   const session = new Session(options);
   const here = options.paths.length > 0 ? undefined : projectHere(session, options.catalogs);
-  const paths = here ? [here.shelf.projectRoot] : options.paths;
+  const paths = here ? [here.store.projectRoot] : options.paths;
   for (const { store } of scopesOf(session, paths, options, here)) {
     if (options.update) await updateAll(store);
     await restoreAll(store);
@@ -53,15 +53,15 @@ function scopesOf(
   options: PullOptions,
   first?: StoreProject,
 ): Iterable<Scope> {
-  const scopes = new Map<string, Scope>(first && [[first.shelf.projectRoot, { store: first, files: [] }]]);
+  const scopes = new Map<string, Scope>(first && [[first.store.projectRoot, { store: first, files: [] }]]);
   for (const { project, files } of session.projectsOf(paths)) {
     const stores = new Map<Settings, StoreProject>();
     for (const file of files) {
       const settings = project.settingsOf(file);
       const store = stores.get(settings) ?? storeProject(settings, project.tree.root, options.catalogs);
       stores.set(settings, store);
-      const scope = scopes.get(store.shelf.projectRoot) ?? { store, files: [] };
-      scopes.set(store.shelf.projectRoot, scope);
+      const scope = scopes.get(store.store.projectRoot) ?? { store, files: [] };
+      scopes.set(store.store.projectRoot, scope);
       scope.files.push({ project, file });
     }
   }

@@ -1,7 +1,7 @@
 import type { Argv, CommandModule } from "yargs";
 import { Session } from "../host/session.ts";
-import { parseReference, parseVersioned, removeSchemas, useSchemas } from "../store/manage.ts";
-import type { StoreProject } from "../store/restore.ts";
+import { parseReference, parseVersioned, removeSchemas, useSchemas } from "../schemas/manage.ts";
+import type { StoreProject } from "../schemas/restore.ts";
 import { yargsOptions } from "./commands.ts";
 import { type FlagSpec, type FlagValues, optionsOf, SETTING_FLAGS } from "./flags.ts";
 import { add } from "./schemas-add.ts";

@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
-import { causeOf, UsageError } from "../model/errors.ts";
+import { causeOf, UsageError } from "../base/errors.ts";
 import { printable } from "../output/text.ts";
-import { clearProgress } from "../store/progress.ts";
+import { clearProgress } from "../system/progress.ts";
 
 const STDOUT = 1;
 const STDERR = 2;

@@ -1,5 +1,5 @@
+import { listed, quoted } from "../base/text.ts";
 import type { Schema } from "../model/schema.ts";
-import { listed, quoted } from "../model/text.ts";
 import { addFault, type Fault, here, nameAt, type Walk } from "./walk.ts";
 
 /** A value held against one branch. With no fault and not decided, it may or may not match. */

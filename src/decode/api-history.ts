@@ -1,4 +1,4 @@
-import { child, isObject, type JsonObject, valueAt } from "../model/json.ts";
+import { child, isObject, type JsonObject, valueAt } from "../base/json.ts";
 
 /** A version of some built-in kinds that Kubernetes has removed, or will. Versions are minors: 25 is 1.25. */
 export interface Retirement {

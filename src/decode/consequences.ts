@@ -1,4 +1,4 @@
-import { child, isList } from "../model/json.ts";
+import { child, isList } from "../base/json.ts";
 import type { Hint } from "./field-hints.ts";
 import type { Stray } from "./walk.ts";
 

@@ -1,9 +1,9 @@
+import { isList, isObject, type Json, type JsonObject, jsonEquals, stringify } from "../base/json.ts";
+import { compileRegex } from "../base/regex.ts";
+import { nearest } from "../base/spelling.ts";
+import { counted, listed, quoted } from "../base/text.ts";
 import { safeFix } from "../model/finding.ts";
-import { isList, isObject, type Json, type JsonObject, jsonEquals, stringify } from "../model/json.ts";
-import { compileRegex } from "../model/regex.ts";
 import type { Schema } from "../model/schema.ts";
-import { nearest } from "../model/spelling.ts";
-import { counted, listed, quoted } from "../model/text.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { type Attempt, checkAlternatives } from "./alternatives.ts";
 import { formatNamed } from "./formats.ts";

@@ -1,8 +1,8 @@
+import { child, isObject, type Json, type JsonObject, type Path, valueAt } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { checkValidations } from "../cel/validations.ts";
-import { child, isObject, type Json, type JsonObject, type Path, valueAt } from "../model/json.ts";
 import type { KindSchema, Schema } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
 import { checkConstraints } from "./constraints.ts";
 import { prune, pruneResource } from "./prune.ts";

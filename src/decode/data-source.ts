@@ -1,5 +1,5 @@
-import { child, type JsonObject, stringAt, valueAt } from "../model/json.ts";
-import { quoted } from "../model/text.ts";
+import { child, type JsonObject, stringAt, valueAt } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { holdsUnknown } from "../model/unknown.ts";
 import { addFault, here, type Walk } from "./walk.ts";
 

@@ -1,4 +1,4 @@
-import { compileRegex } from "../model/regex.ts";
+import { compileRegex } from "../base/regex.ts";
 
 // RFC 5322's address as Go reads it: any character beyond ASCII passes, and a comment may only follow a name or an address.
 const SPACE = String.raw`[ \t]*`;

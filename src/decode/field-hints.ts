@@ -1,8 +1,8 @@
-import { child, formatPath, isObject, type Json, type Path } from "../model/json.ts";
+import { child, formatPath, isObject, type Json, type Path } from "../base/json.ts";
+import { nearest, wordsOf } from "../base/spelling.ts";
+import { quoted } from "../base/text.ts";
 import type { KindSchema, Schema, SchemaSource } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
-import { nearest, wordsOf } from "../model/spelling.ts";
-import { quoted } from "../model/text.ts";
 import { asWritten } from "../model/unknown.ts";
 import { homeOf, withResourceFields } from "./misplaced.ts";
 import { suits } from "./value-types.ts";

@@ -1,4 +1,4 @@
-import { isDate, isDateTime } from "../model/dates.ts";
+import { isDate, isDateTime } from "../base/dates.ts";
 import { parseCidr, parseIp } from "../model/network.ts";
 import { isEmail } from "./email.ts";
 import { isRequestUri } from "./uri.ts";

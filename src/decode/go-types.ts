@@ -1,9 +1,9 @@
-import { isGoTime } from "../model/dates.ts";
-import { isList, isObject, type Json, type JsonObject } from "../model/json.ts";
+import { isGoTime } from "../base/dates.ts";
+import { isList, isObject, type Json, type JsonObject } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { parseQuantity } from "../model/quantity.ts";
 import type { Schema } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
 import { isBase64 } from "./formats.ts";
 import { checkUniqueItems } from "./unique-items.ts";

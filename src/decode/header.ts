@@ -1,8 +1,8 @@
+import { child, type JsonObject, stringAt } from "../base/json.ts";
+import { nearest } from "../base/spelling.ts";
+import { quoted } from "../base/text.ts";
 import { type Reported, reported, safeFix } from "../model/finding.ts";
-import { child, type JsonObject, stringAt } from "../model/json.ts";
 import { apiVersionOf } from "../model/object.ts";
-import { nearest } from "../model/spelling.ts";
-import { quoted } from "../model/text.ts";
 import { isUnknown } from "../model/unknown.ts";
 import type { DecodeOptions } from "./options.ts";
 import { preferredVersion } from "./versions.ts";

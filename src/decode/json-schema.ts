@@ -1,9 +1,9 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
+import { messageOf } from "../base/errors.ts";
+import { isList, isObject, type Json, type JsonObject, stringify, valueAt } from "../base/json.ts";
+import { pointerPath } from "../base/pointer.ts";
+import { compileRegex } from "../base/regex.ts";
 import { schemaFrom } from "../model/crd.ts";
-import { messageOf } from "../model/errors.ts";
-import { isList, isObject, type Json, type JsonObject, stringify, valueAt } from "../model/json.ts";
-import { pointerPath } from "../model/pointer.ts";
-import { compileRegex } from "../model/regex.ts";
 import type { Schema } from "../model/schema.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { checkEnum, reportMissing } from "./constraints.ts";

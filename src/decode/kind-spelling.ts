@@ -1,4 +1,4 @@
-import { editDistance, folded, isPluralOf, isTransposition, wordsOf } from "../model/spelling.ts";
+import { editDistance, folded, isPluralOf, isTransposition, wordsOf } from "../base/spelling.ts";
 
 // An operator has many kinds, and few of them may be at hand. So these tests are much stricter than `nearest`:
 // TCPRoute and TLSRoute, VMAgent and VLAgent, Role and Rule, and ServiceImport and ServiceExport are all real.

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type Path } from "../model/json.ts";
+import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
 import type { Schema } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
 import { RESOURCE_FIELDS } from "./object-meta.ts";

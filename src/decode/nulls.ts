@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, type JsonObject } from "../model/json.ts";
+import { isList, isObject, type Json, type JsonObject } from "../base/json.ts";
 import { type Draft, revise } from "./walk.ts";
 
 /** The object less every key whose value is null, as client-side apply sends it. Null list items stay. */

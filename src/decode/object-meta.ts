@@ -1,7 +1,7 @@
-import { child, isObject, type JsonObject, listAt, type Path, stringAt, valueAt } from "../model/json.ts";
+import { child, isObject, type JsonObject, listAt, type Path, stringAt, valueAt } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { dns1035Label, dnsLabel, type Format, labelValue, pathSegment, qualifiedName } from "../model/names.ts";
 import type { Schema } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { addFault, here, nameAt, type Walk } from "./walk.ts";
 

@@ -1,6 +1,6 @@
+import type { JsonObject } from "../base/json.ts";
 import type { ApplierName } from "../model/batch.ts";
 import type { Reported } from "../model/finding.ts";
-import type { JsonObject } from "../model/json.ts";
 import { splitApiVersion } from "../model/object.ts";
 import type { KindName, KindSchema, Schema } from "../model/schema.ts";
 import { isUnknown } from "../model/unknown.ts";

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, type JsonObject } from "../model/json.ts";
+import { isList, isObject, type Json, type JsonObject } from "../base/json.ts";
 import type { Schema } from "../model/schema.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
 import { formatNamed } from "./formats.ts";

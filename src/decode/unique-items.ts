@@ -1,7 +1,7 @@
-import { child, identityOf, isList, type Json } from "../model/json.ts";
+import { child, identityOf, isList, type Json } from "../base/json.ts";
+import { listed, quoted } from "../base/text.ts";
 import type { Schema } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
-import { listed, quoted } from "../model/text.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { addFault, here, nameAt, type Walk } from "./walk.ts";
 

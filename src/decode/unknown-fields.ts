@@ -1,6 +1,6 @@
+import { formatPath, type Path } from "../base/json.ts";
+import { counted, quoted } from "../base/text.ts";
 import { firstFew, type Location, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
-import { formatPath, type Path } from "../model/json.ts";
-import { counted, quoted } from "../model/text.ts";
 import { consequenceOf } from "./consequences.ts";
 import { type Hint, type HintContext, hintFor } from "./field-hints.ts";
 import { type Fault, nameAt, type Stray, type Walk } from "./walk.ts";

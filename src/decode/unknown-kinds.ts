@@ -1,10 +1,10 @@
+import type { JsonObject } from "../base/json.ts";
+import { nearest } from "../base/spelling.ts";
+import { listed, quoted } from "../base/text.ts";
 import { type Finding, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
-import type { JsonObject } from "../model/json.ts";
 import { apiVersionOf } from "../model/object.ts";
 import type { KindName, KindSchema } from "../model/schema.ts";
-import { nearest } from "../model/spelling.ts";
-import { listed, quoted } from "../model/text.ts";
 import { misspelledGroup, misspelledKind, standsForBuiltin } from "./kind-spelling.ts";
 import type { DecodeOptions } from "./options.ts";
 import { checkOtherReleases, describeKind, preferredVersion, useApiVersion } from "./versions.ts";

@@ -1,5 +1,5 @@
+import { isList, isObject, type Json } from "../base/json.ts";
 import { type Finding, type Location, safeFix, unsafeFix } from "../model/finding.ts";
-import { isList, isObject, type Json } from "../model/json.ts";
 import type { Schema } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";

@@ -1,5 +1,5 @@
+import { isObject, type Json, type Path } from "../base/json.ts";
 import { schemaFrom } from "../model/crd.ts";
-import { isObject, type Json, type Path } from "../model/json.ts";
 import type { Schema } from "../model/schema.ts";
 import { checkConstraints } from "./constraints.ts";
 import { checkEmbeddedResource } from "./object-meta.ts";

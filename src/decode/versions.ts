@@ -1,8 +1,8 @@
+import type { JsonObject } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { type Finding, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
-import type { JsonObject } from "../model/json.ts";
 import { apiVersionOf, splitApiVersion } from "../model/object.ts";
 import type { KindName, KindSchema, SchemaSource } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
 import { type Retirement, retirementOf } from "./api-history.ts";
 import { decodeGo } from "./go-types.ts";
 import { type DecodeOptions, otherReleases } from "./options.ts";

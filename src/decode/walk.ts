@@ -1,9 +1,9 @@
+import { formatPath, type Json, type JsonObject, type Path, setKey } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { type Finding, type Location, type Reported, reported } from "../model/finding.ts";
-import { formatPath, type Json, type JsonObject, type Path, setKey } from "../model/json.ts";
 import { type ObjectId, PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Schema } from "../model/schema.ts";
 import { propertyOf, valuesOf } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
 import { asWritten, unknownValue } from "../model/unknown.ts";
 
 /** Far more than are listed. An object can hold a million, which would fill the heap. */

@@ -1,5 +1,5 @@
+import { isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
 import { type Reported, reported } from "../model/finding.ts";
-import { isObject, type Json, type JsonObject, stringAt } from "../model/json.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { FileContext } from "../repo/context.ts";
 import { checkKustomization } from "../repo/kustomization-check.ts";

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../model/errors.ts";
+import { messageOf, UsageError } from "../base/errors.ts";
 import { type Location, type Reported, reported } from "../model/finding.ts";
 
 /** A bug of ours fails the run and names its part, and everything else is still checked. */

@@ -1,5 +1,5 @@
+import { formatPath } from "../base/json.ts";
 import type { Patch } from "../model/finding.ts";
-import { formatPath } from "../model/json.ts";
 import type { Diagnostic } from "../model/report.ts";
 import { applyEdits, editsFor, type TextEdit } from "../yaml/edit.ts";
 import { countUpTo, Lines, type Range } from "../yaml/lines.ts";

@@ -1,8 +1,8 @@
 import type { BatchContext, BatchRule, Collected, Collector, Group, Member } from "../api/batch-rule.ts";
+import { grouped } from "../base/indexing.ts";
+import type { Path } from "../base/json.ts";
 import type { Batch } from "../model/batch.ts";
 import { firstFew, type Location, type Reported } from "../model/finding.ts";
-import { grouped } from "../model/indexing.ts";
-import type { Path } from "../model/json.ts";
 import { changedAt } from "../model/patch-marks.ts";
 import { internalError } from "./failure.ts";
 import { reportedBy } from "./object.ts";

@@ -1,5 +1,5 @@
+import type { JsonObject } from "../base/json.ts";
 import type { Reported } from "../model/finding.ts";
-import type { JsonObject } from "../model/json.ts";
 import { headerOf, type ObjectId } from "../model/object.ts";
 import { inlinePatchesOf } from "../repo/inline-patches.ts";
 import { createLocator } from "../yaml/locate.ts";

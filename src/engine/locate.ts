@@ -1,5 +1,5 @@
+import { formatPath, type Path } from "../base/json.ts";
 import { type Location, type Reported, type Span, severityOf } from "../model/finding.ts";
-import { formatPath, type Path } from "../model/json.ts";
 import type { Header } from "../model/object.ts";
 import type { Diagnostic, Place, Resource } from "../model/report.ts";
 import { asWritten } from "../model/unknown.ts";

@@ -1,5 +1,5 @@
+import { formatPath } from "../base/json.ts";
 import type { Reported } from "../model/finding.ts";
-import { formatPath } from "../model/json.ts";
 
 /**
  * A misspelled required field is one mistake, though the walk sees an unknown key and a rule sees a missing one.

@@ -1,10 +1,10 @@
 import type { Implied, ObjectContext } from "../api/rule.ts";
+import { type JsonObject, valueAt } from "../base/json.ts";
 import { decodeObject } from "../decode/object.ts";
 import type { ApplierName } from "../model/batch.ts";
 import { Field } from "../model/field.ts";
 import { type Reported, type RuleInfo, reported } from "../model/finding.ts";
 import type { History } from "../model/history.ts";
-import { type JsonObject, valueAt } from "../model/json.ts";
 import { describeObject, type Header, headerOf, type ObjectId, splitApiVersion } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 import { internalError } from "./failure.ts";

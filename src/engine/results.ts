@@ -1,6 +1,6 @@
 import type { Member } from "../api/batch-rule.ts";
+import type { JsonObject } from "../base/json.ts";
 import type { Reported } from "../model/finding.ts";
-import type { JsonObject } from "../model/json.ts";
 import type { Mark } from "../model/patch-marks.ts";
 import type { Diagnostic } from "../model/report.ts";
 import type { Release, SchemaSource } from "../model/schema.ts";

@@ -1,6 +1,6 @@
+import { type Json, type Path, valueAt } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import type { Reported } from "../model/finding.ts";
-import { type Json, type Path, valueAt } from "../model/json.ts";
-import { quoted } from "../model/text.ts";
 
 // Loose on purpose: it must also catch a Secret that is misspelled, broken, or embedded in another object.
 const MAY_HOLD_SECRETS =

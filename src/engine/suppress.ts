@@ -1,7 +1,7 @@
+import { nearest } from "../base/spelling.ts";
+import { listed, quoted } from "../base/text.ts";
 import type { Span } from "../model/finding.ts";
 import type { Diagnostic } from "../model/report.ts";
-import { nearest } from "../model/spelling.ts";
-import { listed, quoted } from "../model/text.ts";
 import { type Comment, findComments } from "../yaml/comments.ts";
 import { countUpTo, Lines, type Range, restOfLine, skipBlank } from "../yaml/lines.ts";
 import { LONGEST_EXCERPT } from "./locate.ts";

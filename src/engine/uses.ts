@@ -1,7 +1,7 @@
+import { child, formatPath, type Json, type JsonObject, type Path, stringAt, valueAt } from "../base/json.ts";
 import type { ApplierName } from "../model/batch.ts";
 import type { Location, Reported } from "../model/finding.ts";
 import type { History } from "../model/history.ts";
-import { child, formatPath, type Json, type JsonObject, type Path, stringAt, valueAt } from "../model/json.ts";
 import type { ObjectId } from "../model/object.ts";
 import { changedAt, type Mark } from "../model/patch-marks.ts";
 import { applyChanges } from "../repo/changes.ts";

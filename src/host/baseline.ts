@@ -1,16 +1,16 @@
-import { causeOf, UsageError } from "../model/errors.ts";
+import { causeOf, UsageError } from "../base/errors.ts";
+import { child, isList, isObject, type Json, stringAt, withoutIndexes } from "../base/json.ts";
+import { absolute, folderOf, inFolder, relativeTo } from "../base/paths.ts";
+import { compareText, counted } from "../base/text.ts";
+import { configPath } from "../config/settings.ts";
 import { fingerprintOf } from "../model/fingerprint.ts";
-import { child, isList, isObject, type Json, stringAt, withoutIndexes } from "../model/json.ts";
 import { describeObject } from "../model/object.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
-import { compareText, counted } from "../model/text.ts";
-import { writeAtomically } from "../store/atomic.ts";
-import { statOf } from "./file-state.ts";
-import { absolute, folderOf, inFolder, relativeTo } from "./paths.ts";
-import { readText } from "./read.ts";
+import { writeAtomically } from "../system/atomic.ts";
+import { statOf } from "../system/file-state.ts";
+import { readText } from "../system/read.ts";
 import { withFindings } from "./report.ts";
 import type { Session } from "./session.ts";
-import { configPath } from "./settings.ts";
 
 const DEFAULT_NAME = ".kubevet-baseline.json";
 const FORMAT = 1;

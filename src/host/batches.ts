@@ -1,16 +1,16 @@
 import type { Group } from "../api/batch-rule.ts";
+import { grouped } from "../base/indexing.ts";
+import { formatPath } from "../base/json.ts";
+import { memoised, once } from "../base/lazy.ts";
+import { folderOf } from "../base/paths.ts";
 import { checkGroup, groupOf, type Scope } from "../engine/groups.ts";
 import { locateFinding, openSource, type Source } from "../engine/locate.ts";
 import type { ObjectRecord } from "../engine/results.ts";
 import type { Batch } from "../model/batch.ts";
 import type { Location, Reported } from "../model/finding.ts";
-import { grouped } from "../model/indexing.ts";
-import { formatPath } from "../model/json.ts";
 import { idText, type ObjectId, splitGroupKind } from "../model/object.ts";
 import type { Diagnostic } from "../model/report.ts";
-import { memoised, once } from "../repo/memo.ts";
 import { fileOf, patchLocator, withChanges } from "./patch-places.ts";
-import { folderOf } from "./paths.ts";
 import type { Project } from "./project.ts";
 
 /** The batch that rules are told of, and a file that gives it its settings. */

@@ -1,10 +1,10 @@
 import { isAscii } from "node:buffer";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../store/atomic.ts";
-import { cacheHome } from "../store/folders.ts";
-import { digest, digestOf } from "./digest.ts";
-import { statOf } from "./file-state.ts";
+import { digest, digestOf } from "../base/digest.ts";
+import { writeAtomically } from "../system/atomic.ts";
+import { statOf } from "../system/file-state.ts";
+import { cacheHome } from "../system/user-folders.ts";
 
 const NEWLINE = 10;
 const KEEP_MS = 30 * 24 * 3600 * 1000;

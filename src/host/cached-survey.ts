@@ -1,10 +1,10 @@
+import { digest } from "../base/digest.ts";
+import { stringify } from "../base/json.ts";
+import { once } from "../base/lazy.ts";
 import type { Batch } from "../model/batch.ts";
-import { stringify } from "../model/json.ts";
 import type { Change, FileContext } from "../repo/context.ts";
-import { once } from "../repo/memo.ts";
 import { type Survey, type SurveyOptions, surveyRepository } from "../repo/survey.ts";
 import type { Cache } from "./cache.ts";
-import { digest } from "./digest.ts";
 import type { DiskTree } from "./disk-tree.ts";
 import { createWitness, type Testimony } from "./witness.ts";
 

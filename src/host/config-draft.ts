@@ -1,8 +1,8 @@
+import { relativeTo } from "../base/paths.ts";
+import { listed } from "../base/text.ts";
+import { CONFIG_VERSION } from "../config/config.ts";
 import type { ApplierName } from "../model/batch.ts";
-import { listed } from "../model/text.ts";
-import { BUNDLED_MINORS } from "../store/bundled.ts";
-import { CONFIG_VERSION } from "./config.ts";
-import { relativeTo } from "./paths.ts";
+import { BUNDLED_MINORS } from "../schemas/bundled.ts";
 import type { Project } from "./project.ts";
 import type { Session } from "./session.ts";
 

@@ -1,9 +1,9 @@
+import { digest } from "../base/digest.ts";
+import type { JsonObject } from "../base/json.ts";
 import { kindsOfCrd } from "../model/crd.ts";
-import type { JsonObject } from "../model/json.ts";
 import { CRD, headerOf } from "../model/object.ts";
 import type { KindName, KindSchema, SchemaOrigin } from "../model/schema.ts";
-import { keyOf } from "../store/kind-key.ts";
-import { digest } from "./digest.ts";
+import { keyOf } from "../schemas/kind-key.ts";
 import type { DiskTree } from "./disk-tree.ts";
 
 export const CRD_KIND = "CustomResourceDefinition";

@@ -1,15 +1,16 @@
-import { addTo, grouped } from "../model/indexing.ts";
-import { isObject, type JsonObject } from "../model/json.ts";
-import { compareText } from "../model/text.ts";
+import { digest } from "../base/digest.ts";
+import { addTo, grouped } from "../base/indexing.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
+import { folderOf } from "../base/paths.ts";
+import { compareText } from "../base/text.ts";
+import type { Content } from "../model/tree.ts";
 import { baseName } from "../repo/paths.ts";
 import type { Tree } from "../repo/tree.ts";
+import { type FileState, stateOf } from "../system/file-state.ts";
+import { readText } from "../system/read.ts";
 import { readEntries } from "../yaml/read.ts";
 import type { Cache } from "./cache.ts";
-import { digest } from "./digest.ts";
-import { type FileState, stateOf } from "./file-state.ts";
 import { Folders } from "./folders.ts";
-import { folderOf } from "./paths.ts";
-import { type Content, readText } from "./read.ts";
 
 /** Texts are kept between the survey and the check up to this many characters; the rest are read twice. */
 const TEXT_BUDGET = 48_000_000;

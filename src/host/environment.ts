@@ -1,17 +1,17 @@
+import { digest } from "../base/digest.ts";
+import { stringify } from "../base/json.ts";
+import { inFolder } from "../base/paths.ts";
+import type { Settings } from "../config/settings.ts";
+import { loadRules } from "../config/user-rules.ts";
 import type { Setup } from "../engine/results.ts";
 import type { Rulebook } from "../engine/rulebook.ts";
-import { stringify } from "../model/json.ts";
 import { groupKindOf } from "../model/object.ts";
 import type { Diagnostic } from "../model/report.ts";
-import { LOCK_NAME } from "../store/lock.ts";
+import { LOCK_NAME } from "../schemas/lock.ts";
 import type { CrdFiles } from "./crd-files.ts";
-import { digest } from "./digest.ts";
 import type { DiskTree } from "./disk-tree.ts";
 import { installedCrds } from "./installed-crds.ts";
-import { inFolder } from "./paths.ts";
 import { BUNDLED, openSchemas, schemaSettings } from "./schemas.ts";
-import type { Settings } from "./settings.ts";
-import { loadRules } from "./user-rules.ts";
 
 /** The rules and schemas that one set of settings stands for, in one repository. */
 export interface Environment {

@@ -1,7 +1,7 @@
+import { quoted } from "../base/text.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { splitApiVersion } from "../model/object.ts";
 import type { Diagnostic } from "../model/report.ts";
-import { quoted } from "../model/text.ts";
 import type { Project } from "./project.ts";
 
 const GATE = /unless the `(\w+)` feature gate is on/;

@@ -1,6 +1,6 @@
+import { memoised } from "../base/lazy.ts";
 import { applySuppressions, UNUSED } from "../engine/suppress.ts";
 import type { Diagnostic } from "../model/report.ts";
-import { memoised } from "../repo/memo.ts";
 import { checkBatches } from "./batches.ts";
 import { excused } from "./excuses.ts";
 import type { Project } from "./project.ts";

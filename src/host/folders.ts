@@ -1,13 +1,13 @@
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { relative } from "node:path";
-import { causeOf } from "../model/errors.ts";
-import { compareText } from "../model/text.ts";
-import { memoised } from "../repo/memo.ts";
+import { causeOf } from "../base/errors.ts";
+import { memoised } from "../base/lazy.ts";
+import { absolute, folderOf, inFolder, isWithin } from "../base/paths.ts";
+import { compilePatterns, type Patterns } from "../base/patterns.ts";
+import { compareText } from "../base/text.ts";
 import { baseName } from "../repo/paths.ts";
-import { statOf } from "./file-state.ts";
-import { absolute, folderOf, inFolder, isWithin } from "./paths.ts";
-import { compilePatterns, type Patterns } from "./patterns.ts";
-import { readText } from "./read.ts";
+import { statOf } from "../system/file-state.ts";
+import { readText } from "../system/read.ts";
 
 const MANIFEST_NAME = /\.(?:ya?ml|json)$|^Kustomization$/i;
 /** No system opens a longer one, but a kustomization can name one. */

@@ -1,15 +1,15 @@
+import { UsageError } from "../base/errors.ts";
+import { relativeTo } from "../base/paths.ts";
+import { quoted } from "../base/text.ts";
 import { remark } from "../engine/locate.ts";
 import { kindsOfCrd } from "../model/crd.ts";
-import { UsageError } from "../model/errors.ts";
 import { CRD, headerOf } from "../model/object.ts";
 import type { Diagnostic } from "../model/report.ts";
 import type { SchemaOrigin } from "../model/schema.ts";
-import { quoted } from "../model/text.ts";
+import { statOf } from "../system/file-state.ts";
 import { readEntries } from "../yaml/read.ts";
 import { CRD_KIND, CrdFiles } from "./crd-files.ts";
 import type { DiskTree } from "./disk-tree.ts";
-import { statOf } from "./file-state.ts";
-import { relativeTo } from "./paths.ts";
 
 /** The CRDs that `--crds` says the cluster has. */
 interface InstalledCrds {

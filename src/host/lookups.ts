@@ -1,7 +1,7 @@
-import type { JsonObject } from "../model/json.ts";
+import { digest } from "../base/digest.ts";
+import type { JsonObject } from "../base/json.ts";
+import { memoised } from "../base/lazy.ts";
 import { headerOf, splitGroupKind } from "../model/object.ts";
-import { memoised } from "../repo/memo.ts";
-import { digest } from "./digest.ts";
 import type { DiskTree } from "./disk-tree.ts";
 
 /** Answers a pack's `lookUp`. A query is `Kind.group`, or `Kind.group/name`. */

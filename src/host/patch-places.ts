@@ -1,8 +1,8 @@
+import { stringAt } from "../base/json.ts";
+import { memoised } from "../base/lazy.ts";
 import type { Finding, Location, Related, Reported } from "../model/finding.ts";
-import { stringAt } from "../model/json.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { PatchPlace } from "../model/patch-marks.ts";
-import { memoised } from "../repo/memo.ts";
 import type { Tree } from "../repo/tree.ts";
 import { createLocator } from "../yaml/locate.ts";
 import { readEntries } from "../yaml/read.ts";

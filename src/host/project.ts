@@ -1,24 +1,24 @@
+import { digest } from "../base/digest.ts";
+import { stringify } from "../base/json.ts";
+import { memoised } from "../base/lazy.ts";
+import { folderOf, relativeTo } from "../base/paths.ts";
+import type { Profile, Settings } from "../config/settings.ts";
 import { checkFile, type FileText, unread } from "../engine/file.ts";
 import { remark } from "../engine/locate.ts";
 import type { FileResult } from "../engine/results.ts";
 import type { Batch } from "../model/batch.ts";
-import { stringify } from "../model/json.ts";
+import type { Unreadable } from "../model/tree.ts";
 import { applyChanges } from "../repo/changes.ts";
 import { type ClusterSetup, readClusterSetup } from "../repo/cluster-setup.ts";
 import { type FileContext, streamContext } from "../repo/context.ts";
-import { memoised } from "../repo/memo.ts";
 import { type Survey, surveyRepository } from "../repo/survey.ts";
 import type { Cache } from "./cache.ts";
 import { cachedSurvey } from "./cached-survey.ts";
 import { CRD_KIND, CrdFiles } from "./crd-files.ts";
-import { digest } from "./digest.ts";
 import type { DiskTree } from "./disk-tree.ts";
 import { type Environment, openEnvironment } from "./environment.ts";
 import { kustomizeEncodingFaults } from "./kustomize-encoding.ts";
 import { type Lookups, openLookups } from "./lookups.ts";
-import { folderOf, relativeTo } from "./paths.ts";
-import type { Unreadable } from "./read.ts";
-import type { Profile, Settings } from "./settings.ts";
 
 /** A run of one file reads the results of its folder only, and a run of many writes few files. */
 const RESULT_SHARDS = 32;

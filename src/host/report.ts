@@ -1,7 +1,7 @@
+import { relativeTo } from "../base/paths.ts";
+import { compareText } from "../base/text.ts";
 import type { FileResult } from "../engine/results.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
-import { compareText } from "../model/text.ts";
-import { relativeTo } from "./paths.ts";
 
 function compareFindings(a: Diagnostic, b: Diagnostic): number {
   return (

@@ -1,10 +1,10 @@
-import { UsageError } from "../model/errors.ts";
+import { UsageError } from "../base/errors.ts";
+import { folderOf } from "../base/paths.ts";
+import { configPath, type Settings } from "../config/settings.ts";
 import type { KindName, KindSchema, Release, SchemaSource } from "../model/schema.ts";
-import { BUNDLED_MINORS, bundledSchemas } from "../store/bundled.ts";
-import { type SchemaSettings, storedSchemas } from "../store/sources.ts";
+import { BUNDLED_MINORS, bundledSchemas } from "../schemas/bundled.ts";
+import { type SchemaSettings, storedSchemas } from "../schemas/sources.ts";
 import type { CrdFiles } from "./crd-files.ts";
-import { folderOf } from "./paths.ts";
-import { configPath, type Settings } from "./settings.ts";
 
 const OLDEST = Math.min(...BUNDLED_MINORS);
 const NEWEST = Math.max(...BUNDLED_MINORS);

@@ -1,21 +1,21 @@
 import { statSync } from "node:fs";
+import { causeOf, UsageError } from "../base/errors.ts";
+import { absolute, folderOf } from "../base/paths.ts";
+import type { Profile } from "../config/settings.ts";
+import { loadRules } from "../config/user-rules.ts";
 import { remark } from "../engine/locate.ts";
 import type { FileResult } from "../engine/results.ts";
-import { causeOf, UsageError } from "../model/errors.ts";
 import type { RuleInfo } from "../model/finding.ts";
 import type { Options } from "../model/options.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
+import type { Content } from "../model/tree.ts";
+import { statOf } from "../system/file-state.ts";
 import { type Cache, openCache } from "./cache.ts";
 import { DiskTree } from "./disk-tree.ts";
-import { statOf } from "./file-state.ts";
 import { findingsOf } from "./findings.ts";
-import { absolute, folderOf } from "./paths.ts";
 import { Project } from "./project.ts";
-import { type Content } from "./read.ts";
 import { buildReport } from "./report.ts";
-import type { Profile } from "./settings.ts";
 import { findSurroundings, type Surroundings } from "./surroundings.ts";
-import { loadRules } from "./user-rules.ts";
 
 interface Workspace {
   readonly tree: DiskTree;

@@ -1,6 +1,6 @@
+import { digest } from "../base/digest.ts";
 import type { SurveyOptions } from "../repo/survey.ts";
 import type { Tree } from "../repo/tree.ts";
-import { digest } from "./digest.ts";
 import type { DiskTree } from "./disk-tree.ts";
 
 type Topic = Exclude<keyof Tree, "root"> | "applier";

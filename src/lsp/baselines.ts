@@ -1,5 +1,5 @@
+import { absolute, folderOf } from "../base/paths.ts";
 import { type Baseline, baselineFile, findBaseline } from "../host/baseline.ts";
-import { absolute, folderOf } from "../host/paths.ts";
 import { Session } from "../host/session.ts";
 import type { Options } from "../model/options.ts";
 

@@ -1,5 +1,5 @@
 import type * as lsp from "vscode-languageserver/node";
-import { absolute } from "../host/paths.ts";
+import { absolute } from "../base/paths.ts";
 import type { Span } from "../model/finding.ts";
 import type { Diagnostic, Place } from "../model/report.ts";
 import { isFolded, paragraph, printable } from "../output/text.ts";

@@ -1,6 +1,6 @@
 import type * as lsp from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { messageOf } from "../model/errors.ts";
+import { messageOf } from "../base/errors.ts";
 import { printable } from "../output/text.ts";
 import { FIX_ALL, fixAll, quickFixes } from "./actions.ts";
 import { diagnosticIn, notChecked } from "./diagnostics.ts";

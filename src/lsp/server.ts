@@ -1,7 +1,7 @@
 import type * as lsp from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Options } from "../model/options.ts";
-import { PACKAGE_VERSION } from "../store/package.ts";
+import { PACKAGE_VERSION } from "../system/package.ts";
 import { FIX_ALL } from "./actions.ts";
 import { Editor } from "./editor.ts";
 import { pathOf, Workbenches } from "./workbenches.ts";

@@ -1,10 +1,10 @@
+import { absolute } from "../base/paths.ts";
 import { fixText } from "../engine/fix.ts";
 import { toleratedAmong } from "../host/baseline.ts";
-import { stateOf } from "../host/file-state.ts";
-import { absolute } from "../host/paths.ts";
 import { Session } from "../host/session.ts";
 import type { Options } from "../model/options.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
+import { stateOf } from "../system/file-state.ts";
 import { Baselines } from "./baselines.ts";
 
 /** An editor's open files over a session, which is kept between keystrokes and renewed when the disk changes. */

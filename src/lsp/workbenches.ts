@@ -1,5 +1,5 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { absolute } from "../host/paths.ts";
+import { absolute } from "../base/paths.ts";
 import type { Options } from "../model/options.ts";
 import { Workbench } from "./workbench.ts";
 

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, listAt, setKey, stringAt, valueAt } from "./json.ts";
+import { child, isList, isObject, type Json, listAt, setKey, stringAt, valueAt } from "../base/json.ts";
 import type { KindSchema, Schema, SchemaOrigin } from "./schema.ts";
 import { uniform } from "./uniform-schema.ts";
 import { holdsUnknown } from "./unknown.ts";

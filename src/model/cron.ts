@@ -1,5 +1,5 @@
+import { counted, listed, quoted } from "../base/text.ts";
 import type { Format } from "./names.ts";
-import { counted, listed, quoted } from "./text.ts";
 
 interface Column {
   readonly name: string;

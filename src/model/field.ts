@@ -1,5 +1,5 @@
+import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
 import type { Location } from "./finding.ts";
-import { child, isList, isObject, type Json, type Path } from "./json.ts";
 import type { ObjectId } from "./object.ts";
 import { isUnknown } from "./unknown.ts";
 

@@ -1,4 +1,4 @@
-import type { Json, Path } from "./json.ts";
+import type { Json, Path } from "../base/json.ts";
 import type { ObjectId } from "./object.ts";
 import type { Changed } from "./patch-marks.ts";
 
@@ -18,6 +18,16 @@ export interface Location extends Changed {
   readonly part?: "key" | "value";
   /** A place within the text of the string at the path, when that string is YAML itself. */
   readonly inside?: Span;
+  /** The very place in the file, for what has no path: a syntax error, or a line of a file that is not YAML. */
+  readonly span?: Span;
+  /** Set when `path` is one of this built object, and must be traced to whoever wrote it. */
+  readonly built?: ObjectKey;
+}
+
+/** One of the objects that a unit builds. */
+export interface ObjectKey {
+  readonly unit: string;
+  readonly index: number;
 }
 
 /** Lines and columns start at 1, columns count UTF-16 units, and the end is exclusive. */

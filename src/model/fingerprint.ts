@@ -1,4 +1,4 @@
-import { withoutIndexes } from "./json.ts";
+import { withoutIndexes } from "../base/json.ts";
 import type { Diagnostic } from "./report.ts";
 
 /**

@@ -1,4 +1,4 @@
-import { jsonEquals, type Path } from "./json.ts";
+import { jsonEquals, type Path } from "../base/json.ts";
 import type { Header } from "./object.ts";
 import type { Mark } from "./patch-marks.ts";
 

@@ -1,4 +1,4 @@
-import { type Json, stringAt } from "./json.ts";
+import { type Json, stringAt } from "../base/json.ts";
 
 /** Where an object was written. */
 export interface ObjectId {

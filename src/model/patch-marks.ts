@@ -1,4 +1,4 @@
-import { type Path, startsWithPath } from "./json.ts";
+import { type Path, startsWithPath } from "../base/json.ts";
 
 /** Where a patch, or a setting of a kustomization, is written. */
 export interface ChangeSource {

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json } from "./json.ts";
+import { isList, isObject, type Json } from "../base/json.ts";
 
 /**
  * A value that is there but cannot be judged: a `${VAR}`, a SOPS secret, something that a patch may change, or a

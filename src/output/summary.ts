@@ -1,6 +1,6 @@
-import { grouped } from "../model/indexing.ts";
+import { grouped } from "../base/indexing.ts";
+import { compareText, counted } from "../base/text.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
-import { compareText, counted } from "../model/text.ts";
 import { isFolded, printable } from "./text.ts";
 
 const MOST_NAMED = 5;

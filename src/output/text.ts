@@ -1,7 +1,7 @@
+import { quoted } from "../base/text.ts";
 import type { Outcome } from "../model/finding.ts";
 import { describeObject } from "../model/object.ts";
 import type { Diagnostic } from "../model/report.ts";
-import { quoted } from "../model/text.ts";
 
 // Control characters, line separators, and the marks that reverse the direction of text.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;

@@ -1,5 +1,5 @@
+import { child, isObject, type JsonObject } from "../base/json.ts";
 import type { History } from "../model/history.ts";
-import { child, isObject, type JsonObject } from "../model/json.ts";
 import { type Header, headerOf } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 import { either, obscured, updated, withKey } from "./changes/edit.ts";

@@ -1,6 +1,6 @@
-import { listAt } from "../model/json.ts";
+import { listAt } from "../base/json.ts";
+import { memoised } from "../base/lazy.ts";
 import type { Role } from "./context.ts";
-import { memoised } from "./memo.ts";
 import { baseName, folderOf, isInside, shown, walk } from "./paths.ts";
 import type { Root } from "./routes.ts";
 import type { Tree } from "./tree.ts";

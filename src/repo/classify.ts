@@ -1,6 +1,6 @@
-import { isList, isObject, type Json, type JsonObject, stringAt, valueAt } from "../model/json.ts";
+import { isList, isObject, type Json, type JsonObject, stringAt, valueAt } from "../base/json.ts";
+import { nearest } from "../base/spelling.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
-import { nearest } from "../model/spelling.ts";
 import type { FileContext, Role } from "./context.ts";
 import { isFileGroup, isToolConfig } from "./other-tools.ts";
 import { hasTemplateActions, isYttTemplate } from "./templates.ts";

@@ -1,4 +1,4 @@
-import { memoised, once } from "./memo.ts";
+import { memoised, once } from "../base/lazy.ts";
 import { shown, walk } from "./paths.ts";
 import type { Tree } from "./tree.ts";
 

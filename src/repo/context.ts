@@ -1,5 +1,5 @@
+import type { Json, JsonObject, Path } from "../base/json.ts";
 import type { ApplierName } from "../model/batch.ts";
-import type { Json, JsonObject, Path } from "../model/json.ts";
 import type { ChangeSource } from "../model/patch-marks.ts";
 
 /** Which objects a change is for. All but the selectors are regular expressions that must match in full. */

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, listAt, type Path, stringAt } from "../model/json.ts";
+import { isObject, type Json, type JsonObject, listAt, type Path, stringAt } from "../base/json.ts";
 import { headerOf } from "../model/object.ts";
 import { readEntries } from "../yaml/read.ts";
 import { namesKind } from "./classify.ts";

@@ -1,11 +1,11 @@
+import { child, formatPath, isList, isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
+import { once } from "../base/lazy.ts";
+import { nearest } from "../base/spelling.ts";
+import { quoted } from "../base/text.ts";
 import { type Finding, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
-import { child, formatPath, isList, isObject, type Json, type JsonObject, type Path } from "../model/json.ts";
 import type { ObjectId } from "../model/object.ts";
-import { nearest } from "../model/spelling.ts";
-import { quoted } from "../model/text.ts";
 import type { FileContext } from "./context.ts";
 import { kustomizationShape, type Shape, type Struct } from "./kustomize/shape.ts";
-import { once } from "./memo.ts";
 
 const shape = once(kustomizationShape);
 /** No struct has nearly so many fields, so those that are looked at already give errors enough. */

@@ -1,4 +1,4 @@
-import { child, type JsonObject } from "../model/json.ts";
+import { child, type JsonObject } from "../base/json.ts";
 import { splitApiVersion } from "../model/object.ts";
 
 /** Groups whose every kind is a file that some program reads, and that no cluster serves. */

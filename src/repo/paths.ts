@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { compileRegex, type Regex } from "../model/regex.ts";
+import { compileRegex, type Regex } from "../base/regex.ts";
 import type { Tree } from "./tree.ts";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

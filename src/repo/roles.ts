@@ -1,6 +1,6 @@
+import { memoised } from "../base/lazy.ts";
 import type { Charts } from "./charts.ts";
 import type { Role } from "./context.ts";
-import { memoised } from "./memo.ts";
 import { baseName, folderOf, foldersAbove, KUSTOMIZATION_NAMES, shown } from "./paths.ts";
 import type { Repository } from "./routes.ts";
 import { strayPatchTest } from "./stray-patches.ts";

@@ -1,10 +1,10 @@
+import { grouped } from "../base/indexing.ts";
+import { memoised } from "../base/lazy.ts";
 import type { Batch } from "../model/batch.ts";
-import { grouped } from "../model/indexing.ts";
 import { unknownValue } from "../model/unknown.ts";
 import type { Change } from "./context.ts";
 import type { Graph, Mention } from "./kustomize/graph.ts";
 import type { Kustomization, Kustomizations } from "./kustomize/kustomization.ts";
-import { memoised } from "./memo.ts";
 import { shown } from "./paths.ts";
 import type { Tree } from "./tree.ts";
 

@@ -1,7 +1,7 @@
-import { grouped } from "../model/indexing.ts";
-import { child, isObject, type JsonObject, listAt, valueAt } from "../model/json.ts";
+import { grouped } from "../base/indexing.ts";
+import { child, isObject, type JsonObject, listAt, valueAt } from "../base/json.ts";
+import { memoised } from "../base/lazy.ts";
 import { headerOf } from "../model/object.ts";
-import { memoised } from "./memo.ts";
 import { folderOf, foldersAbove, kustomizationFile, shown } from "./paths.ts";
 import type { Repository } from "./routes.ts";
 

@@ -1,6 +1,7 @@
+import { grouped } from "../base/indexing.ts";
+import { isObject, stringAt, stringify, valueAt } from "../base/json.ts";
+import { memoised, once } from "../base/lazy.ts";
 import type { ApplierName, Batch, BatchEntry } from "../model/batch.ts";
-import { grouped } from "../model/indexing.ts";
-import { isObject, stringAt, stringify, valueAt } from "../model/json.ts";
 import { contentOf } from "./batches.ts";
 import { readCharts } from "./charts.ts";
 import type { Change, FileContext, Role, Use } from "./context.ts";
@@ -12,7 +13,6 @@ import { kustomizationGraph } from "./kustomize/graph.ts";
 import { readKustomizations } from "./kustomize/kustomization.ts";
 import { settingFaults } from "./kustomize/settings.ts";
 import { varChanges } from "./kustomize/vars.ts";
-import { memoised, once } from "./memo.ts";
 import { baseName, folderOf } from "./paths.ts";
 import { roleReader } from "./roles.ts";
 import type { Root, Route } from "./routes.ts";

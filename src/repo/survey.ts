@@ -1,7 +1,7 @@
+import { memoised } from "../base/lazy.ts";
 import type { ApplierName, Batch } from "../model/batch.ts";
 import { unknownValue } from "../model/unknown.ts";
 import type { FileContext, Role } from "./context.ts";
-import { memoised } from "./memo.ts";
 import { isInside, shown, walk } from "./paths.ts";
 import { MOST_ROUTES } from "./routes.ts";
 import { surroundings } from "./surroundings.ts";

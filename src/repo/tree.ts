@@ -1,4 +1,4 @@
-import type { JsonObject } from "../model/json.ts";
+import type { JsonObject } from "../base/json.ts";
 
 /** The repository around the files given. Paths are absolute, with forward slashes, and every answer is memoised. */
 export interface Tree {

@@ -1,7 +1,7 @@
+import { isList, isObject, type Json, type JsonObject, type Path, setKey } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { type Reported, reported } from "../model/finding.ts";
-import { isList, isObject, type Json, type JsonObject, type Path, setKey } from "../model/json.ts";
 import type { ObjectId } from "../model/object.ts";
-import { quoted } from "../model/text.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
 
 /** `${NAME}`, `${NAME:=default}`, `${var.name}`. Flux and Terraform take `$${NAME}` as an escape. */

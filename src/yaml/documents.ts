@@ -1,4 +1,4 @@
-import type { Json } from "../model/json.ts";
+import type { Json } from "../base/json.ts";
 import { type Flaw, invalid, MAX_OBJECT_SIZE } from "./flaw.ts";
 import { parseJson, scanBrackets } from "./json-text.ts";
 import { type Range, restOfLine } from "./lines.ts";

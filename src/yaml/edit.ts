@@ -1,5 +1,5 @@
+import { type Json, stringify } from "../base/json.ts";
 import type { Patch } from "../model/finding.ts";
-import { type Json, stringify } from "../model/json.ts";
 import { type Range, restOfLine, shifted, skipBlank, startOfLine } from "./lines.ts";
 import { type Place, Places } from "./places.ts";
 import { resolvePlain } from "./scalars.ts";

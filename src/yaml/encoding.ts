@@ -1,7 +1,7 @@
 import { isAscii, isUtf8, transcode } from "node:buffer";
+import type { Encoding } from "../model/tree.ts";
 
-/** `damaged`: some bytes were not valid and were replaced, as kubectl does, so the text cannot be written back. */
-export type Encoding = "utf-8" | "utf-8-bom" | "utf-16le" | "utf-16be" | "damaged";
+export type { Encoding };
 
 const BOM = "\uFEFF";
 const TAB = 9;

@@ -1,5 +1,5 @@
+import type { Path } from "../base/json.ts";
 import type { Outcome, Severity } from "../model/finding.ts";
-import type { Path } from "../model/json.ts";
 import { type Range, shifted } from "./lines.ts";
 
 export const MAX_OBJECT_SIZE = 16 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json } from "../model/json.ts";
+import { isList, isObject, type Json } from "../base/json.ts";
 import { MAX_DEPTH, MAX_NODES } from "./flaw.ts";
 
 const QUOTE = 34;

@@ -1,5 +1,5 @@
-import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../model/json.ts";
-import { quoted } from "../model/text.ts";
+import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import type { Complaint } from "./flaw.ts";
 
 /** kubectl takes any object with `items` for a list, whatever its kind. */

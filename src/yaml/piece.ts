@@ -1,5 +1,5 @@
+import type { Json } from "../base/json.ts";
 import { firstFew } from "../model/finding.ts";
-import type { Json } from "../model/json.ts";
 import type { Document } from "./documents.ts";
 import { type Flaw, MAX_OBJECT_SIZE, pastLimit, shiftedFlaw, Unreadable } from "./flaw.ts";
 import { skipBlank } from "./lines.ts";

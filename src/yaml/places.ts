@@ -1,4 +1,4 @@
-import type { Path } from "../model/json.ts";
+import type { Path } from "../base/json.ts";
 import type { ObjectId } from "../model/object.ts";
 import { asWritten } from "../model/unknown.ts";
 import { type Document, splitDocuments } from "./documents.ts";

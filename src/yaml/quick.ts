@@ -1,4 +1,4 @@
-import type { Json } from "../model/json.ts";
+import type { Json } from "../base/json.ts";
 import { MAX_DEPTH, MAX_NODES } from "./flaw.ts";
 import {
   COLON,

@@ -1,6 +1,6 @@
+import { addTo } from "../base/indexing.ts";
+import { child, isList, type Json, type JsonObject } from "../base/json.ts";
 import type { Span } from "../model/finding.ts";
-import { addTo } from "../model/indexing.ts";
-import { child, isList, type Json, type JsonObject } from "../model/json.ts";
 import { type Document, jsonPiece, splitDocuments } from "./documents.ts";
 import { type Complaint, type Flaw, pastLimit, shiftedFlaw } from "./flaw.ts";
 import { type LargeList, splitLargeList } from "./large-list.ts";

@@ -1,5 +1,5 @@
-import { isObject, type Json, type JsonObject, jsonEquals, setKey } from "../model/json.ts";
-import { quoted } from "../model/text.ts";
+import { isObject, type Json, type JsonObject, jsonEquals, setKey } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import {
   type Flaw,
   invalid,

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import type { Json } from "../../src/base/json.ts";
 import { compileExpression } from "../../src/cel/expression.ts";
 import { reviewRule } from "../../src/cel/review.ts";
 import { celSyntaxFault } from "../../src/cel/syntax-check.ts";
 import { verdictOf } from "../../src/cel/verdict.ts";
-import type { Json } from "../../src/model/json.ts";
 import { unknownValue } from "../../src/model/unknown.ts";
 import { subject, table } from "./table.ts";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Json } from "../../src/model/json.ts";
+import type { Json } from "../../src/base/json.ts";
 import type { Schema } from "../../src/model/schema.ts";
 
 const read = (name: string) => readFileSync(join(__dirname, name), "utf8");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { formatPath, type Json } from "../../src/base/json.ts";
 import { reviewRule } from "../../src/cel/review.ts";
 import { checkValidations } from "../../src/cel/validations.ts";
-import { formatPath, type Json } from "../../src/model/json.ts";
 import type { Schema, ValidationRule } from "../../src/model/schema.ts";
 import { unknownValue } from "../../src/model/unknown.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { stringify } from "../../src/model/json.ts";
+import { stringify } from "../../src/base/json.ts";
 import { checkFiles, makeFolder, makeRepository, runCli } from "../support/run.ts";
 
 const VALUE = "hunter2";

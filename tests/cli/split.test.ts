@@ -3,11 +3,11 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { stringify } from "../../src/base/json.ts";
 import { SPLIT_FLAGS } from "../../src/cli/split.ts";
 import { Session } from "../../src/host/session.ts";
-import { planSplit } from "../../src/host/split/plan.ts";
-import { stringify } from "../../src/model/json.ts";
 import { headerOf } from "../../src/model/object.ts";
+import { planSplit } from "../../src/split/plan.ts";
 import { readEntries } from "../../src/yaml/read.ts";
 import {
   configMap,

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { type JsonObject, valueAt } from "../../src/base/json.ts";
 import { OBJECT_META } from "../../src/decode/object-meta.ts";
-import { type JsonObject, valueAt } from "../../src/model/json.ts";
 import type { Schema } from "../../src/model/schema.ts";
 import { isUnknown, unknownValue } from "../../src/model/unknown.ts";
-import { BUNDLED_MINORS, bundledSchemas } from "../../src/store/bundled.ts";
+import { BUNDLED_MINORS, bundledSchemas } from "../../src/schemas/bundled.ts";
 import { brief, crdOf, decode, pod, versionOf } from "./decoding.ts";
 
 const CONTAINER = ["spec", "containers", 0];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import type { Json, JsonObject } from "../../src/base/json.ts";
 import { checkValue } from "../../src/decode/value.ts";
-import type { Json, JsonObject } from "../../src/model/json.ts";
 import { unknownValue } from "../../src/model/unknown.ts";
 import { brief, crdOf, decode, decodeSpec, fields, kindsOf, versionOf, widget } from "./decoding.ts";
 import { FORMAT_SAMPLES } from "./format-samples.ts";

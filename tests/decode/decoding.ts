@@ -1,10 +1,10 @@
+import { formatPath, type Json, type JsonObject } from "../../src/base/json.ts";
 import { decodeObject } from "../../src/decode/object.ts";
 import type { DecodeOptions } from "../../src/decode/options.ts";
 import { kindsOfCrd } from "../../src/model/crd.ts";
 import type { Reported } from "../../src/model/finding.ts";
-import { formatPath, type Json, type JsonObject } from "../../src/model/json.ts";
 import type { KindSchema, SchemaOrigin, SchemaSource } from "../../src/model/schema.ts";
-import { BUNDLED_MINORS, bundledSchemas } from "../../src/store/bundled.ts";
+import { BUNDLED_MINORS, bundledSchemas } from "../../src/schemas/bundled.ts";
 
 const bundled = new Map(BUNDLED_MINORS.map((minor) => [minor, bundledSchemas(minor)]));
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import type { JsonObject } from "../../src/base/json.ts";
+import { nearest } from "../../src/base/spelling.ts";
 import { misspelledGroup, misspelledKind } from "../../src/decode/kind-spelling.ts";
-import type { JsonObject } from "../../src/model/json.ts";
-import { nearest } from "../../src/model/spelling.ts";
 import { brief, decode, decodeSpec, fields, pod } from "./decoding.ts";
 
 const string = { type: "string" };

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Json, JsonObject } from "../../src/model/json.ts";
+import type { Json, JsonObject } from "../../src/base/json.ts";
 import type { KindSchema } from "../../src/model/schema.ts";
 import { unknownValue } from "../../src/model/unknown.ts";
 import { brief, decode, decodeSpec, fields, widget } from "./decoding.ts";

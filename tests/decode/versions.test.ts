@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type JsonObject, valueAt } from "../../src/model/json.ts";
+import { type JsonObject, valueAt } from "../../src/base/json.ts";
 import { isUnknown, unknownValue } from "../../src/model/unknown.ts";
 import { brief, crdOf, decode, fields, kindsOf, pod, type Setting, versionOf } from "./decoding.ts";
 

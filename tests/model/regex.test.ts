@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { expect, test } from "vitest";
-import { compileRegex, type Regex } from "../../src/model/regex.ts";
+import { compileRegex, type Regex } from "../../src/base/regex.ts";
 
 test.each([
   ["^[a-z]+$", "abc\n", false],

@@ -4,8 +4,8 @@ import Ajv from "ajv";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import packSchema from "../../schemas/pack.schema.json";
-import { readPack } from "../../src/engine/pack-file.ts";
-import { UsageError } from "../../src/model/errors.ts";
+import { UsageError } from "../../src/base/errors.ts";
+import { readPack } from "../../src/packs/file.ts";
 import { ROOT } from "../support/run.ts";
 
 const HEAD = "- id: team/a\n  kinds: [Service]\n";

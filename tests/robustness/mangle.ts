@@ -1,5 +1,5 @@
 import { dump } from "js-yaml";
-import { isList, isObject, type Json } from "../../src/model/json.ts";
+import { isList, isObject, type Json } from "../../src/base/json.ts";
 import { readEntries } from "../../src/yaml/read.ts";
 import type { Random } from "../../tools/differential/random.ts";
 

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { UsageError } from "../../src/base/errors.ts";
 import { lineOf, outlineOf } from "../../src/host/render/template-lines.ts";
 import { cronSchedule } from "../../src/model/cron.ts";
-import { UsageError } from "../../src/model/errors.ts";
 import { parseQuantity } from "../../src/model/quantity.ts";
 import { asWritten, isUnknown } from "../../src/model/unknown.ts";
 import { hasTemplateActions } from "../../src/repo/templates.ts";
 import { withUnknowns } from "../../src/repo/unknowns.ts";
-import { fillTemplate, locationTemplate } from "../../src/store/template.ts";
+import { fillTemplate, locationTemplate } from "../../src/schemas/template.ts";
 
 const textOf = (...bits: string[]) => fc.string({ unit: fc.constantFrom(...bits, "é", "\0"), maxLength: 12 });
 const always = (texts: fc.Arbitrary<string>, holds: (text: string) => void) =>

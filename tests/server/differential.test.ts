@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { stringify } from "../../src/model/json.ts";
+import { stringify } from "../../src/base/json.ts";
 import type { Diagnostic } from "../../src/model/report.ts";
 import { compare } from "../../tools/differential/compare.ts";
 import { Mutator, unchanged } from "../../tools/differential/mutations.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { formatPath, isObject, type Json, stringify, valueAt } from "../../src/model/json.ts";
-import { BUNDLED_MINORS } from "../../src/store/bundled.ts";
+import { formatPath, isObject, type Json, stringify, valueAt } from "../../src/base/json.ts";
+import { BUNDLED_MINORS } from "../../src/schemas/bundled.ts";
 import { type Place, placesOf, withValue } from "../../tools/differential/places.ts";
 import { readSeeds } from "../../tools/differential/seeds.ts";
 import { checkFiles } from "../support/run.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { formatPath, stringify } from "../../src/model/json.ts";
+import { formatPath, stringify } from "../../src/base/json.ts";
 import { placesOf, withValue } from "../../tools/differential/places.ts";
 import { readSeeds } from "../../tools/differential/seeds.ts";
 import { checkFiles } from "../support/run.ts";

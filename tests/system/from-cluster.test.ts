@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { archive, chartFile, crd, kubevetIn, newMachine, newProject, resource, serve } from "../store/support.ts";
+import { archive, chartFile, crd, kubevetIn, newMachine, newProject, resource, serve } from "../schemas/support.ts";
 import { type Cluster, startCluster } from "../support/cluster.ts";
 import { makeFolder, writeFiles } from "../support/run.ts";
 

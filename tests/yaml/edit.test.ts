@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import type { Path } from "../../src/base/json.ts";
 import type { Patch } from "../../src/model/finding.ts";
-import type { Path } from "../../src/model/json.ts";
 import { unknownValue } from "../../src/model/unknown.ts";
 import { applyEdits, editsFor } from "../../src/yaml/edit.ts";
 import { createLocator } from "../../src/yaml/locate.ts";

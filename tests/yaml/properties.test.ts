@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { dump } from "js-yaml";
 import { expect, test } from "vitest";
+import { isList, isObject, type Json, type Path, valueAt } from "../../src/base/json.ts";
 import type { Patch, Span } from "../../src/model/finding.ts";
-import { isList, isObject, type Json, type Path, valueAt } from "../../src/model/json.ts";
 import { applyEdits, editsFor } from "../../src/yaml/edit.ts";
 import { createLocator } from "../../src/yaml/locate.ts";
 import { parseDocument } from "../../src/yaml/parse.ts";

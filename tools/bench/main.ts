@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { messageOf } from "../../src/model/errors.ts";
+import { messageOf } from "../../src/base/errors.ts";
 import { Stopwatch } from "./measure.ts";
 import { readSamples } from "./samples.ts";
 import { type Row, TRIALS } from "./trials.ts";

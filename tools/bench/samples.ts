@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isObject, type JsonObject } from "../../src/model/json.ts";
-import { packagePath } from "../../src/store/package.ts";
+import { isObject, type JsonObject } from "../../src/base/json.ts";
+import { packagePath } from "../../src/system/package.ts";
 import { readEntries } from "../../src/yaml/read.ts";
 
 const LARGEST_SAMPLE = 16 * 1024;

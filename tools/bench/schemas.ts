@@ -1,7 +1,7 @@
+import { type JsonObject, stringify } from "../../src/base/json.ts";
 import { kindsOfCrd } from "../../src/model/crd.ts";
-import { type JsonObject, stringify } from "../../src/model/json.ts";
 import type { KindSchema, Schema } from "../../src/model/schema.ts";
-import { BUNDLED_MINORS, bundledSchemas } from "../../src/store/bundled.ts";
+import { BUNDLED_MINORS, bundledSchemas } from "../../src/schemas/bundled.ts";
 import type { Sample } from "./samples.ts";
 
 /** Both tools get this template. kubeconform fills in a core kind's version as its group. */

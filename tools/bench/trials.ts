@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../../src/store/package.ts";
+import { packagePath } from "../../src/system/package.ts";
 import { editLatency } from "./editor.ts";
 import { deployment, gitOpsRepository, repeated, stream, workloads, writeAll, writeRepository } from "./inputs.ts";
 import type { Command, Stopwatch } from "./measure.ts";

@@ -1,6 +1,6 @@
-import { child, isObject, type Json, type JsonObject } from "../../src/model/json.ts";
+import { child, isObject, type Json, type JsonObject } from "../../src/base/json.ts";
 import { splitApiVersion } from "../../src/model/object.ts";
-import { bundledSchemas } from "../../src/store/bundled.ts";
+import { bundledSchemas } from "../../src/schemas/bundled.ts";
 import type { Random } from "./random.ts";
 import type { Seed } from "./seeds.ts";
 

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { type JsonObject, stringify } from "../../src/model/json.ts";
+import { type JsonObject, stringify } from "../../src/base/json.ts";
 import type { Diagnostic, Report } from "../../src/model/report.ts";
-import { packagePath } from "../../src/store/package.ts";
+import { packagePath } from "../../src/system/package.ts";
 
 /** The built kubevet's findings for each object, from one process. Each has a file, and so a batch, of its own. */
 export function lintEach(objects: readonly JsonObject[], minor: number): Diagnostic[][] {

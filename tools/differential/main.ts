@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { causeOf } from "../../src/model/errors.ts";
+import { causeOf } from "../../src/base/errors.ts";
 import { formatResult, passes } from "./report.ts";
 import { type Plan, runDifferential } from "./run.ts";
 

@@ -1,12 +1,4 @@
-import {
-  formatPath,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  type Path,
-  stringify,
-} from "../../src/model/json.ts";
+import { formatPath, isList, isObject, type Json, type JsonObject, type Path, stringify } from "../../src/base/json.ts";
 import { isHeader, type Place, placesOf, stepInto, withValue } from "./places.ts";
 import type { Random } from "./random.ts";
 import type { Seed } from "./seeds.ts";

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, type JsonObject, type Path } from "../../src/model/json.ts";
+import { isList, isObject, type Json, type JsonObject, type Path } from "../../src/base/json.ts";
 import type { Schema } from "../../src/model/schema.ts";
 
 /** One value inside an object. */

@@ -1,4 +1,4 @@
-import { compareText } from "../../src/model/text.ts";
+import { compareText } from "../../src/base/text.ts";
 import type { Disagreement, Result } from "./run.ts";
 
 const LEAST_AGREEMENT = 99;

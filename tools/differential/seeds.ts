@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, type JsonObject } from "../../src/model/json.ts";
+import { isObject, type JsonObject } from "../../src/base/json.ts";
 import { describeObject, headerOf, splitApiVersion } from "../../src/model/object.ts";
 import type { KindSchema } from "../../src/model/schema.ts";
-import { bundledSchemas } from "../../src/store/bundled.ts";
-import { packagePath } from "../../src/store/package.ts";
+import { bundledSchemas } from "../../src/schemas/bundled.ts";
+import { packagePath } from "../../src/system/package.ts";
 import { readEntries } from "../../src/yaml/read.ts";
 import { pruned } from "./places.ts";
 

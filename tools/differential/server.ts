@@ -7,7 +7,7 @@ import {
   stringAt,
   stringify,
   valueAt,
-} from "../../src/model/json.ts";
+} from "../../src/base/json.ts";
 import type { KindSchema } from "../../src/model/schema.ts";
 import type { Answer, ApiServer } from "../cluster.ts";
 import type { KnownValues } from "./mutations.ts";

@@ -1,4 +1,4 @@
-import type { Json } from "../../src/model/json.ts";
+import type { Json } from "../../src/base/json.ts";
 import type { Schema } from "../../src/model/schema.ts";
 import type { Random } from "./random.ts";
 

@@ -1,6 +1,6 @@
+import { asSentence, compareText } from "../../src/base/text.ts";
 import type { Example } from "../../src/model/example.ts";
 import { OUTCOMES, type Outcome, type RuleInfo, severityOf } from "../../src/model/finding.ts";
-import { asSentence, compareText } from "../../src/model/text.ts";
 
 const INTRODUCTION = `# Rules
 

@@ -1,7 +1,7 @@
 // `examples` writes what `kubevet explain` shows, since the package has no fixtures. `docs` writes the generated docs.
 import rules from "../../rules/index.ts";
-import { writeAtomically } from "../../src/store/atomic.ts";
-import { packagePath } from "../../src/store/package.ts";
+import { writeAtomically } from "../../src/system/atomic.ts";
+import { packagePath } from "../../src/system/package.ts";
 import { examplesFor } from "./examples.ts";
 import { referenceOf } from "./markdown.ts";
 import { pictureOf } from "./picture.ts";

@@ -1,7 +1,7 @@
-import { child, isObject, type Json, listAt, type Path, stringify, valueAt } from "../../src/model/json.ts";
+import { child, isObject, type Json, listAt, type Path, stringify, valueAt } from "../../src/base/json.ts";
 import { headerOf } from "../../src/model/object.ts";
-import type { StoredType } from "../../src/store/builtin.ts";
-import type { BuiltinApi } from "../../src/store/openapi.ts";
+import type { StoredType } from "../../src/schemas/builtin.ts";
+import type { BuiltinApi } from "../../src/schemas/openapi.ts";
 import type { ApiServer } from "../cluster.ts";
 import { PROBES, type Probe } from "./probes.ts";
 

@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { messageOf } from "../../src/model/errors.ts";
-import { type Json, stringAt } from "../../src/model/json.ts";
-import { writeAtomically } from "../../src/store/atomic.ts";
-import { BUNDLED_MINORS } from "../../src/store/bundled.ts";
-import { type BuiltinApi, builtinApiFrom, filesOf } from "../../src/store/openapi.ts";
-import { packagePath } from "../../src/store/package.ts";
+import { messageOf } from "../../src/base/errors.ts";
+import { type Json, stringAt } from "../../src/base/json.ts";
+import { BUNDLED_MINORS } from "../../src/schemas/bundled.ts";
+import { type BuiltinApi, builtinApiFrom, filesOf } from "../../src/schemas/openapi.ts";
+import { writeAtomically } from "../../src/system/atomic.ts";
+import { packagePath } from "../../src/system/package.ts";
 import { type ApiServer, startApiServer } from "../cluster.ts";
 import { markGatedFields } from "./gates.ts";
 import { typesOf } from "./types.ts";

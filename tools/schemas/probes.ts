@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Path } from "../../src/model/json.ts";
+import type { Json, JsonObject, Path } from "../../src/base/json.ts";
 
 /** A valid object that uses a field which has been behind a feature gate. */
 export interface Probe {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { quoted } from "../../model/text.ts";
+import { quoted } from "../../base/text.ts";
 import { fail } from "../failure.ts";
 import { type Counted, int, Tagged, typeNameOf, uint, type Value } from "../values.ts";
 import { type Definition, forEach } from "./overload.ts";

@@ -1,4 +1,4 @@
-import { isDate, isDateTime } from "../../model/dates.ts";
+import { isDate, isDateTime } from "../../base/dates.ts";
 import {
   dns1035Label,
   dnsLabel,

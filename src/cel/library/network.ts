@@ -1,3 +1,4 @@
+import { quoted } from "../../base/text.ts";
 import {
   type Address,
   containsAddress,
@@ -8,7 +9,6 @@ import {
   parseIp,
   scopeOf,
 } from "../../model/network.ts";
-import { quoted } from "../../model/text.ts";
 import { fail } from "../failure.ts";
 import { Tagged } from "../values.ts";
 import { textOf } from "./conversions.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../model/text.ts";
+import { counted } from "../../base/text.ts";
 import { PER_CHARACTER, spend } from "../budget.ts";
 import { fail, GaveUp } from "../failure.ts";
 import { List, Mapping, numberOf, Tagged, typeNameOf, type Value } from "../values.ts";

@@ -1,5 +1,5 @@
+import { quoted } from "../../base/text.ts";
 import { type Nanos, ONE, parseQuantity } from "../../model/quantity.ts";
-import { quoted } from "../../model/text.ts";
 import { order } from "../compare.ts";
 import { fail } from "../failure.ts";
 import { MAX_INT, Tagged } from "../values.ts";

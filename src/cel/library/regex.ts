@@ -1,6 +1,6 @@
 import type { RE2JS } from "re2js";
-import { compileRegex, type Regex } from "../../model/regex.ts";
-import { quoted } from "../../model/text.ts";
+import { compileRegex, type Regex } from "../../base/regex.ts";
+import { quoted } from "../../base/text.ts";
 import { PER_CHARACTER, spend } from "../budget.ts";
 import { fail } from "../failure.ts";
 import { List } from "../values.ts";

@@ -1,4 +1,4 @@
-import { quoted } from "../../model/text.ts";
+import { quoted } from "../../base/text.ts";
 import { order } from "../compare.ts";
 import { fail } from "../failure.ts";
 import { Tagged } from "../values.ts";

@@ -1,4 +1,4 @@
-import { quoted } from "../../model/text.ts";
+import { quoted } from "../../base/text.ts";
 import { spend } from "../budget.ts";
 import { fail } from "../failure.ts";
 import type { Counted } from "../values.ts";

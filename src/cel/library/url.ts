@@ -1,4 +1,4 @@
-import { quoted } from "../../model/text.ts";
+import { quoted } from "../../base/text.ts";
 import { PER_CHARACTER, spend } from "../budget.ts";
 import { fail } from "../failure.ts";
 import { BuiltMap, List, Tagged, type Value } from "../values.ts";

@@ -1,5 +1,5 @@
+import type { Json, Path } from "../../base/json.ts";
 import type { Batch } from "../../model/batch.ts";
-import type { Json, Path } from "../../model/json.ts";
 import type { Diagnostic, Place } from "../../model/report.ts";
 import type { Change } from "../../repo/context.ts";
 import type { Entry } from "../../yaml/read.ts";

@@ -1,4 +1,4 @@
-import { stringAt } from "../../model/json.ts";
+import { stringAt } from "../../base/json.ts";
 import { isChart } from "../../repo/charts.ts";
 import { objectsAt } from "../../repo/kustomize/references.ts";
 import { baseName, folderOf, foldersAbove, resolve } from "../../repo/paths.ts";

@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync } from "node:fs";
-import { causeOf, UsageError } from "../../model/errors.ts";
-import { type JsonObject, stringAt } from "../../model/json.ts";
+import { causeOf, UsageError } from "../../base/errors.ts";
+import { type JsonObject, stringAt } from "../../base/json.ts";
 import { isChart } from "../../repo/charts.ts";
 import { objectsAt } from "../../repo/kustomize/references.ts";
 import { folderOf, isInside, resolve, shown } from "../../repo/paths.ts";

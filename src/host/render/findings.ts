@@ -1,10 +1,10 @@
+import { grouped } from "../../base/indexing.ts";
+import { withoutIndexes } from "../../base/json.ts";
+import { counted } from "../../base/text.ts";
 import { locateFinding, remark } from "../../engine/locate.ts";
 import type { Location } from "../../model/finding.ts";
-import { grouped } from "../../model/indexing.ts";
-import { withoutIndexes } from "../../model/json.ts";
 import { headerOf } from "../../model/object.ts";
 import type { Diagnostic, Place } from "../../model/report.ts";
-import { counted } from "../../model/text.ts";
 import type { Build, Failure, Trace } from "./build.ts";
 import type { Judged } from "./judge.ts";
 import type { Sources } from "./sources.ts";

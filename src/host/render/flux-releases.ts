@@ -1,4 +1,4 @@
-import { child, isObject, stringAt, stringify, valueAt } from "../../model/json.ts";
+import { child, isObject, stringAt, stringify, valueAt } from "../../base/json.ts";
 import { describeObject, headerOf } from "../../model/object.ts";
 import { asWritten, holdsUnknown, isUnknown } from "../../model/unknown.ts";
 import { isChart } from "../../repo/charts.ts";

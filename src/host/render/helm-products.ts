@@ -1,6 +1,6 @@
-import { type Json, type Path, valueAt } from "../../model/json.ts";
+import { type Json, type Path, valueAt } from "../../base/json.ts";
+import { memoised } from "../../base/lazy.ts";
 import { headerOf } from "../../model/object.ts";
-import { memoised } from "../../repo/memo.ts";
 import { countUpTo } from "../../yaml/lines.ts";
 import { readEntries } from "../../yaml/read.ts";
 import type { Product, Trace } from "./build.ts";

@@ -1,5 +1,5 @@
-import { isList, isObject, type Json, stringAt } from "../../model/json.ts";
-import { csvField, listed } from "../../model/text.ts";
+import { isList, isObject, type Json, stringAt } from "../../base/json.ts";
+import { csvField, listed } from "../../base/text.ts";
 import { unknownValue } from "../../model/unknown.ts";
 import { baseName } from "../../repo/paths.ts";
 import { readEntries } from "../../yaml/read.ts";

@@ -1,4 +1,4 @@
-import { UsageError } from "../../model/errors.ts";
+import { UsageError } from "../../base/errors.ts";
 import type { Report } from "../../model/report.ts";
 import type { Session } from "../session.ts";
 

@@ -1,3 +1,7 @@
+import { grouped } from "../../base/indexing.ts";
+import { isObject, stringAt } from "../../base/json.ts";
+import { memoised, once } from "../../base/lazy.ts";
+import { relativeTo } from "../../base/paths.ts";
 import { checkWritten } from "../../engine/entry.ts";
 import { coverageOf } from "../../engine/file.ts";
 import type { Coverage, ObjectRecord, Setup } from "../../engine/results.ts";
@@ -5,18 +9,14 @@ import { withoutSecretValue } from "../../engine/secrets.ts";
 import type { Batch } from "../../model/batch.ts";
 import { kindsOfCrd } from "../../model/crd.ts";
 import { type Reported, reported } from "../../model/finding.ts";
-import { grouped } from "../../model/indexing.ts";
-import { isObject, stringAt } from "../../model/json.ts";
 import { CRD, headerOf } from "../../model/object.ts";
 import type { SchemaSource } from "../../model/schema.ts";
 import { treatmentOf } from "../../repo/classify.ts";
 import type { FileContext } from "../../repo/context.ts";
-import { memoised, once } from "../../repo/memo.ts";
-import { keyOf } from "../../store/kind-key.ts";
+import { keyOf } from "../../schemas/kind-key.ts";
 import { NOT_UTF8 } from "../../yaml/values.ts";
 import { batchChecker } from "../batches.ts";
 import { openLookups } from "../lookups.ts";
-import { relativeTo } from "../paths.ts";
 import type { Project } from "../project.ts";
 import type { Build, Output, Product } from "./build.ts";
 

@@ -1,4 +1,3 @@
-import type { Location } from "../../model/finding.ts";
 import {
   child,
   isList,
@@ -9,9 +8,10 @@ import {
   type Path,
   stringAt,
   valueAt,
-} from "../../model/json.ts";
+} from "../../base/json.ts";
+import { pointerKeys } from "../../base/pointer.ts";
+import type { Location } from "../../model/finding.ts";
 import { type Header, headerOf } from "../../model/object.ts";
-import { pointerKeys } from "../../model/pointer.ts";
 import type { Kustomization } from "../../repo/kustomize/kustomization.ts";
 import { isInline } from "../../repo/kustomize/references.ts";
 import { resolve } from "../../repo/paths.ts";

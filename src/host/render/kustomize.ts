@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { child, isObject, type Json, type JsonObject, listAt, stringAt, stringify, valueAt } from "../../model/json.ts";
+import { child, isObject, type Json, type JsonObject, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
+import { once } from "../../base/lazy.ts";
+import { quoted } from "../../base/text.ts";
 import { headerOf } from "../../model/object.ts";
-import { quoted } from "../../model/text.ts";
 import type { Kustomization, Kustomizations, Link } from "../../repo/kustomize/kustomization.ts";
 import { isRemote, objectsAt } from "../../repo/kustomize/references.ts";
-import { once } from "../../repo/memo.ts";
 import { isInside, resolve, shown } from "../../repo/paths.ts";
-import { scrubbed } from "../../store/url.ts";
+import { scrubbed } from "../../system/url.ts";
 import { readEntries } from "../../yaml/read.ts";
 import { type Build, type Failure, notRendered, type Output, type Product } from "./build.ts";
 import { type Author, authorOf, patchesOf, sourceAmong, traceKustomized } from "./kustomize-trace.ts";

@@ -1,11 +1,11 @@
-import { grouped } from "../../model/indexing.ts";
+import { grouped } from "../../base/indexing.ts";
+import { memoised } from "../../base/lazy.ts";
+import { listed } from "../../base/text.ts";
 import { apiVersionOf, groupKindOf } from "../../model/object.ts";
 import type { Options } from "../../model/options.ts";
-import { listed } from "../../model/text.ts";
 import { followGitOps } from "../../repo/gitops/roots.ts";
 import { kustomizationGraph } from "../../repo/kustomize/graph.ts";
 import { isInclusion, readKustomizations, sortsOutput } from "../../repo/kustomize/kustomization.ts";
-import { memoised } from "../../repo/memo.ts";
 import { folderOf, isInside, shown } from "../../repo/paths.ts";
 import type { Repository, Root, Routes } from "../../repo/routes.ts";
 import type { Project } from "../project.ts";

@@ -2,9 +2,9 @@ import { type ExecFileException, execFile } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { causeOf, UsageError } from "../../model/errors.ts";
-import { counted } from "../../model/text.ts";
-import { absolute } from "../paths.ts";
+import { causeOf, UsageError } from "../../base/errors.ts";
+import { absolute } from "../../base/paths.ts";
+import { counted } from "../../base/text.ts";
 import type { Failure } from "./build.ts";
 
 const LARGEST_OUTPUT = 256 * 1024 * 1024;

@@ -1,6 +1,6 @@
-import { isList, isObject, type Json } from "../../model/json.ts";
+import { isList, isObject, type Json } from "../../base/json.ts";
 import type { Tree } from "../../repo/tree.ts";
-import { scrubbed } from "../../store/url.ts";
+import { scrubbed } from "../../system/url.ts";
 
 const LONGEST_CAUSE = 500;
 const SHORTEST_SECRET = 3;

@@ -1,5 +1,8 @@
-import { UsageError } from "../../model/errors.ts";
-import { child, isObject, type Json, stringAt, stringify } from "../../model/json.ts";
+import { UsageError } from "../../base/errors.ts";
+import { child, isObject, type Json, stringAt, stringify } from "../../base/json.ts";
+import { absolute } from "../../base/paths.ts";
+import type { Config } from "../../config/config.ts";
+import { configPath } from "../../config/settings.ts";
 import { asWritten, holdsUnknown } from "../../model/unknown.ts";
 import { isChart } from "../../repo/charts.ts";
 import { generatedApplications } from "../../repo/gitops/application-sets.ts";
@@ -8,9 +11,6 @@ import { foldersFor } from "../../repo/gitops/sources.ts";
 import { objectsAt, stringsAt } from "../../repo/kustomize/references.ts";
 import { folderOf, isInside, resolve } from "../../repo/paths.ts";
 import type { Tree } from "../../repo/tree.ts";
-import type { Config } from "../config.ts";
-import { absolute } from "../paths.ts";
-import { configPath } from "../settings.ts";
 import { type Build, type Failure, notRendered } from "./build.ts";
 
 /** One way in which a chart is installed. */

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
+import { relativeTo } from "../../base/paths.ts";
+import { counted, listed } from "../../base/text.ts";
 import type { Options } from "../../model/options.ts";
 import type { Report } from "../../model/report.ts";
-import { counted, listed } from "../../model/text.ts";
-import { relativeTo } from "../paths.ts";
+import { readText } from "../../system/read.ts";
 import type { Project } from "../project.ts";
-import { readText } from "../read.ts";
 import type { Session } from "../session.ts";
 import { type Build, type Failure, notRendered, type Output } from "./build.ts";
 import { type Judged, judgeBatches, judgeObjects } from "./judge.ts";

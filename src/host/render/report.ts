@@ -1,10 +1,10 @@
+import { grouped } from "../../base/indexing.ts";
+import { absolute } from "../../base/paths.ts";
+import { compareText } from "../../base/text.ts";
 import { remark } from "../../engine/locate.ts";
 import { applySuppressions, UNUSED } from "../../engine/suppress.ts";
-import { grouped } from "../../model/indexing.ts";
 import type { Diagnostic, Report } from "../../model/report.ts";
-import { compareText } from "../../model/text.ts";
 import { withSeverities } from "../findings.ts";
-import { absolute } from "../paths.ts";
 import type { Project } from "../project.ts";
 import { buildReport, withFindings } from "../report.ts";
 import type { Build, Failure } from "./build.ts";

@@ -1,10 +1,10 @@
+import { child, isList, isObject, type Json, jsonEquals, type Path } from "../../base/json.ts";
+import { memoised } from "../../base/lazy.ts";
 import { openSource, type Source } from "../../engine/locate.ts";
 import { maskLine } from "../../engine/secrets.ts";
 import type { Location, Span } from "../../model/finding.ts";
-import { child, isList, isObject, type Json, jsonEquals, type Path } from "../../model/json.ts";
 import type { ObjectId } from "../../model/object.ts";
 import type { Place } from "../../model/report.ts";
-import { memoised } from "../../repo/memo.ts";
 import type { Tree } from "../../repo/tree.ts";
 import { readEntries } from "../../yaml/read.ts";
 

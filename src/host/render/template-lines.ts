@@ -1,5 +1,5 @@
+import type { Path } from "../../base/json.ts";
 import type { Span } from "../../model/finding.ts";
-import type { Path } from "../../model/json.ts";
 
 const KEY_LINE = /^( *)((?:- +)*)(?:["']?([\w./-]+)["']? *:(?=\s|$))?\s*(.*?)\s*$/;
 const ACTION = /\{\{.*?\}\}/g;

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type JsonObject, jsonEquals, setKey } from "../../model/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, jsonEquals, setKey } from "../../base/json.ts";
 import { asWritten, isUnknown, unknownValue } from "../../model/unknown.ts";
 
 type Update = (old: Json | undefined) => Json | undefined;

@@ -1,6 +1,6 @@
-import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../../model/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../../base/json.ts";
+import { pointerKeys } from "../../base/pointer.ts";
 import { headerOf } from "../../model/object.ts";
-import { pointerKeys } from "../../model/pointer.ts";
 import { isUnknown, unknownValue } from "../../model/unknown.ts";
 import { updated, withKey } from "./edit.ts";
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../model/json.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
 import { updated } from "./edit.ts";
 
 type Reach = "metadata" | "templates" | "selectors";

@@ -1,4 +1,3 @@
-import type { Move } from "../../model/history.ts";
 import {
   child,
   isList,
@@ -8,7 +7,8 @@ import {
   jsonEquals,
   type Path,
   stringAt,
-} from "../../model/json.ts";
+} from "../../base/json.ts";
+import type { Move } from "../../model/history.ts";
 import type { ChangeSource, Mark } from "../../model/patch-marks.ts";
 import type { Change } from "../context.ts";
 import { jsonPatch, splitPointer } from "./json-patch.ts";

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, setKey } from "../../model/json.ts";
+import { child, isList, isObject, type Json, setKey } from "../../base/json.ts";
 import { PATCH_DIRECTIVE } from "../../model/object.ts";
 import type { Schema } from "../../model/schema.ts";
 import { propertyOf } from "../../model/schema.ts";

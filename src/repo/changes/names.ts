@@ -1,5 +1,5 @@
+import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../../base/json.ts";
 import { isBuiltinGroup } from "../../model/groups.ts";
-import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../../model/json.ts";
 import { CRD, type Header, splitApiVersion } from "../../model/object.ts";
 import { asWritten, isUnknown, unknownValue } from "../../model/unknown.ts";
 import { obscured, updated, withKey } from "./edit.ts";

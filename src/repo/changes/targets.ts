@@ -1,6 +1,6 @@
-import { child, isObject, type Json, type JsonObject, valueAt } from "../../model/json.ts";
+import { child, isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
+import { compileRegex } from "../../base/regex.ts";
 import { type Header, splitApiVersion } from "../../model/object.ts";
-import { compileRegex } from "../../model/regex.ts";
 import { holdsUnknown, isUnknown } from "../../model/unknown.ts";
 import type { Target } from "../context.ts";
 

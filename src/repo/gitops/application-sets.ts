@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type JsonObject, stringAt, valueAt } from "../../model/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json.ts";
 import { asWritten, unknownValue } from "../../model/unknown.ts";
 import { objectsAt } from "../kustomize/references.ts";
 import { baseName, foldersMatching, globPattern, shown } from "../paths.ts";

@@ -1,4 +1,4 @@
-import { child, isObject, type Json, stringAt, valueAt } from "../../model/json.ts";
+import { child, isObject, type Json, stringAt, valueAt } from "../../base/json.ts";
 import { asWritten } from "../../model/unknown.ts";
 import { chartContent, isChart } from "../charts.ts";
 import type { Change } from "../context.ts";

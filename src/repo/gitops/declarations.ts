@@ -1,4 +1,4 @@
-import { type JsonObject, stringAt, stringify } from "../../model/json.ts";
+import { type JsonObject, stringAt, stringify } from "../../base/json.ts";
 import { applyChanges } from "../changes.ts";
 import type { Repository, Root, Routes } from "../routes.ts";
 import type { Tree } from "../tree.ts";

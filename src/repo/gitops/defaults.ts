@@ -1,4 +1,4 @@
-import { isObject, stringify } from "../../model/json.ts";
+import { isObject, stringify } from "../../base/json.ts";
 import type { Change } from "../context.ts";
 import { folderOf } from "../paths.ts";
 import type { Tree } from "../tree.ts";

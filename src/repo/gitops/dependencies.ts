@@ -1,10 +1,10 @@
+import { grouped } from "../../base/indexing.ts";
+import { stringAt } from "../../base/json.ts";
+import { memoised, once } from "../../base/lazy.ts";
 import type { Batch } from "../../model/batch.ts";
-import { grouped } from "../../model/indexing.ts";
-import { stringAt } from "../../model/json.ts";
 import { headerOf } from "../../model/object.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import { objectsAt } from "../kustomize/references.ts";
-import { memoised, once } from "../memo.ts";
 import type { Declaration, DeclaredRoot } from "./declarations.ts";
 
 /** For a Flux batch's id, the batches that must have been applied before it: by `dependsOn`, or as its makers. */

@@ -1,5 +1,6 @@
-import { grouped } from "../../model/indexing.ts";
-import { child, isObject, type Json, type JsonObject, jsonEquals, stringAt, valueAt } from "../../model/json.ts";
+import { grouped } from "../../base/indexing.ts";
+import { child, isObject, type Json, type JsonObject, jsonEquals, stringAt, valueAt } from "../../base/json.ts";
+import { once } from "../../base/lazy.ts";
 import { describeObject, headerOf } from "../../model/object.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import { isChart } from "../charts.ts";
@@ -7,7 +8,6 @@ import type { Change } from "../context.ts";
 import type { Listing } from "../kustomize/patches.ts";
 import { objectsAt, stringsAt } from "../kustomize/references.ts";
 import { OPAQUE, transformerChanges } from "../kustomize/transformers.ts";
-import { once } from "../memo.ts";
 import { baseName, foldersAbove, kustomizationFile, resolve, shown, walk } from "../paths.ts";
 import type { Inclusion, Repository } from "../routes.ts";
 import type { Tree } from "../tree.ts";

@@ -1,4 +1,4 @@
-import { stringify } from "../../model/json.ts";
+import { stringify } from "../../base/json.ts";
 import { type Repository, type Routes, routesUnder } from "../routes.ts";
 import { argoRoots } from "./argocd.ts";
 import { type DeclaredRoot, declarationsOf, isPatchFile, writtenObjects } from "./declarations.ts";

@@ -1,4 +1,4 @@
-import { grouped } from "../../model/indexing.ts";
+import { grouped } from "../../base/indexing.ts";
 import { asWritten } from "../../model/unknown.ts";
 import { foldersMatching } from "../paths.ts";
 import type { Tree } from "../tree.ts";

@@ -1,5 +1,5 @@
-import { nearest } from "../../model/spelling.ts";
-import { quoted } from "../../model/text.ts";
+import { nearest } from "../../base/spelling.ts";
+import { quoted } from "../../base/text.ts";
 import type { PathFault } from "../context.ts";
 import { baseName, folderOf, isInside, kustomizationFile } from "../paths.ts";
 import type { Tree } from "../tree.ts";

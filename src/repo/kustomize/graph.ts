@@ -1,5 +1,5 @@
-import { grouped } from "../../model/indexing.ts";
-import { memoised, once } from "../memo.ts";
+import { grouped } from "../../base/indexing.ts";
+import { memoised, once } from "../../base/lazy.ts";
 import { baseName, folderOf, foldersAbove, isInside, KUSTOMIZATION_NAMES } from "../paths.ts";
 import type { Tree } from "../tree.ts";
 import { isInclusion, type Kustomization, type Kustomizations, type Link } from "./kustomization.ts";

@@ -1,6 +1,6 @@
-import { type JsonObject, listAt, stringAt } from "../../model/json.ts";
+import { type JsonObject, listAt, stringAt } from "../../base/json.ts";
+import { memoised, once } from "../../base/lazy.ts";
 import type { Change } from "../context.ts";
-import { memoised, once } from "../memo.ts";
 import { kustomizationFile, resolve } from "../paths.ts";
 import type { Tree } from "../tree.ts";
 import { type Loader, loadersOf } from "./patches.ts";

@@ -1,10 +1,10 @@
-import { child, isList, isObject, type Json, type JsonObject, type Path, stringAt } from "../../model/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, type Path, stringAt } from "../../base/json.ts";
+import { memoised } from "../../base/lazy.ts";
 import { headerOf, splitApiVersion } from "../../model/object.ts";
 import type { ChangeSource } from "../../model/patch-marks.ts";
 import { asWritten, unknownValue } from "../../model/unknown.ts";
 import { readEntries } from "../../yaml/read.ts";
 import type { Change, Target } from "../context.ts";
-import { memoised } from "../memo.ts";
 import { folderOf, resolve } from "../paths.ts";
 import type { Tree } from "../tree.ts";
 import { withUnknowns } from "../unknowns.ts";

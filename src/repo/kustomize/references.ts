@@ -1,4 +1,4 @@
-import { child, isObject, type Json, type JsonObject, listAt, type Path } from "../../model/json.ts";
+import { child, isObject, type Json, type JsonObject, listAt, type Path } from "../../base/json.ts";
 
 export type Purpose = "resource" | "component" | "patch" | "generator-input" | "plugin" | "kustomize-config";
 

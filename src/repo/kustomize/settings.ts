@@ -1,6 +1,6 @@
-import { isObject, type Json, type Path } from "../../model/json.ts";
+import { isObject, type Json, type Path } from "../../base/json.ts";
+import { quoted } from "../../base/text.ts";
 import { dnsLabel, dnsSubdomain, type Format, labelValue, qualifiedName } from "../../model/names.ts";
-import { quoted } from "../../model/text.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import type { PathFault } from "../context.ts";
 import type { Route } from "../routes.ts";

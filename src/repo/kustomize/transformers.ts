@@ -1,4 +1,4 @@
-import { child, isObject, type Json, type JsonObject, listAt, stringAt } from "../../model/json.ts";
+import { child, isObject, type Json, type JsonObject, listAt, stringAt } from "../../base/json.ts";
 import type { Change } from "../context.ts";
 import { withUnknowns } from "../unknowns.ts";
 import { fieldSpecChanges, type Listing, type Loader, patchChanges, replacementChanges } from "./patches.ts";

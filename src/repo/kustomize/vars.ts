@@ -1,4 +1,4 @@
-import { stringAt } from "../../model/json.ts";
+import { stringAt } from "../../base/json.ts";
 import type { Change } from "../context.ts";
 import { baseName, KUSTOMIZATION_NAMES } from "../paths.ts";
 import type { Tree } from "../tree.ts";

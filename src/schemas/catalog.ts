@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { causeOf, UsageError } from "../base/errors.ts";
+import { MIB, withDownloads } from "../system/http.ts";
+import { isUrl, withoutCredentials } from "../system/url.ts";
+import { jsonSchemaFile } from "./kind-file.ts";
+import { nameOfKey } from "./kind-key.ts";
+import { readSaved } from "./read.ts";
+import { catalogTemplate, fillTemplate } from "./template.ts";
+
+export const PUBLIC_CATALOG = "https://raw.githubusercontent.com/datreeio/CRDs-catalog/main";
+const LARGEST_SCHEMA = 16 * MIB;
+
+/** Gives the JSON Schema at a URL or path as a kind's file, or nothing when there is none. */
+export type CatalogClient = (location: string) => Promise<string | undefined>;
+
+export function withCatalogClient<T>(use: (client: CatalogClient) => Promise<T>): Promise<T> {
+  return withDownloads(
+    (download) =>
+      use(async (location) => {
+        const bytes = isUrl(location) ? await download(location) : undefined;
+        try {
+          const text = !isUrl(location) && existsSync(location) ? readSaved(location) : bytes?.toString();
+          return text === undefined ? undefined : jsonSchemaFile(text);
+        } catch (error) {
+          const cause = error instanceof SyntaxError ? "it is not JSON, or is cut off" : causeOf(error);
+          throw new UsageError(`cannot read ${withoutCredentials(location)}: ${cause}`);
+        }
+      }),
+    { bytes: LARGEST_SCHEMA },
+  );
+}
+
+/** Where a catalog keeps a kind. A catalog that is a relative path starts at the lock. */
+export function locationIn(catalog: string, key: string, projectRoot: string): string {
+  const location = fillTemplate(catalogTemplate(catalog), nameOfKey(key));
+  return isUrl(catalog) ? location : resolve(projectRoot, location);
+}

@@ -1,0 +1,196 @@
+import { existsSync, readdirSync, readFileSync, rmSync, type Stats, statSync } from "node:fs";
+import { join, parse, resolve, sep } from "node:path";
+import { causeOf, messageOf, UsageError } from "../base/errors.ts";
+import { isBuiltinGroup } from "../model/groups.ts";
+import type { KindName, KindSchema, SchemaOrigin, SchemaSource } from "../model/schema.ts";
+import { writeAtomically } from "../system/atomic.ts";
+import { isUrl, portable, withoutCredentials } from "../system/url.ts";
+import { cacheHome } from "../system/user-folders.ts";
+import type { CatalogClient } from "./catalog.ts";
+import { digestOf, shortDigest } from "./digest.ts";
+import { kindOfFile, kindOfJsonSchema, parseJsonSchema } from "./kind-file.ts";
+import { fileOfKey, isCustomName, keyOf } from "./kind-key.ts";
+import { readSaved } from "./read.ts";
+import { fillTemplate, locationTemplate, type Template } from "./template.ts";
+
+/** The cached form of a 404, and how long it is believed. */
+const NOT_THERE = "null\n";
+const NOT_THERE_MS = 24 * 60 * 60 * 1000;
+/** How long a process that lives on, such as an editor's, waits before it tries a failed URL again. */
+const FAILURE_MS = 5 * 60 * 1000;
+
+interface LocatedSchemas extends SchemaSource {
+  /** The downloads that failed. */
+  readonly notes: readonly string[];
+  fingerprint(): string;
+  fetchMissing(): Promise<boolean>;
+}
+
+interface Request {
+  readonly template: Template;
+  readonly name: KindName;
+}
+
+/** Answers that are not in the cache, by URL: failures, and all of them where the cache cannot be written. */
+const uncached = new Map<string, { template: Template; text: string; failure?: string; until: number }>();
+
+function templatesOf(locations: readonly string[], release: string): Template[] {
+  // kubeconform's `default` is the built-in kinds, which are always there.
+  return locations.filter((text) => text !== "default").map((text) => locationTemplate(text, release));
+}
+
+/** The schemas of `--schema-location`. The first template that has a kind gives it. */
+export function locatedSchemas(locations: readonly string[], release: string, projectRoot: string): LocatedSchemas {
+  const templates = templatesOf(locations, release);
+  const found = new Map<string, KindSchema | undefined>();
+  const asked = new Map<string, KindName>();
+  let fingerprint: string | undefined;
+  for (const [url, { until }] of uncached) if (until < Date.now()) uncached.delete(url);
+  const ownUncached = (): { failure?: string }[] =>
+    [...uncached.values()].filter(({ template }) => templates.includes(template));
+
+  function lookUp(name: KindName): KindSchema | undefined {
+    for (const template of templates) {
+      const kind = isUrl(template)
+        ? readRemote({ template, name })
+        : readLocal(fillTemplate(template, name), name, projectRoot);
+      if (kind) return kind;
+    }
+    return undefined;
+  }
+
+  function readRemote({ template, name }: Request): KindSchema | undefined {
+    const text = readCache({ template, name });
+    if (text !== undefined) return kindOfFile(text, name, originOf(fillTemplate(template, name)));
+    asked.set(keyOf(name), name);
+    return undefined;
+  }
+
+  return {
+    find(name) {
+      if (templates.length === 0) return undefined;
+      const key = keyOf(name);
+      if (!found.has(key)) found.set(key, isCustomName(name) && !isBuiltinGroup(name.group) ? lookUp(name) : undefined);
+      return found.get(key);
+    },
+    // A location cannot be listed, and its file names have lost the kinds' capitals.
+    names: () => [],
+    get notes() {
+      const failures = ownUncached().flatMap(({ failure }) => failure ?? []);
+      const others = failures.length > 1 ? ` (and ${failures.length - 1} more)` : "";
+      return failures.length > 0 ? [`a schema location failed: ${failures.sort()[0]}${others}`] : [];
+    },
+    // A result that rests on a failed download must not be reused, or the next check would not try again.
+    fingerprint: () => (fingerprint ??= templates.map(stateOf).join() + (ownUncached().length ? Math.random() : "")),
+    async fetchMissing() {
+      if (asked.size === 0) return false;
+      const names = [...asked.values()];
+      asked.clear();
+      const { withCatalogClient } = await import("./catalog.ts");
+      await withCatalogClient((client) => Promise.all(names.map((name) => fetchKind(templates, name, client))));
+      found.clear();
+      fingerprint = undefined;
+      return true;
+    },
+  };
+}
+
+/** Makes the next check download again. */
+export function forgetLocated(locations: readonly string[], release: string): void {
+  for (const template of templatesOf(locations, release).filter(isUrl)) {
+    rmSync(cacheFolderOf(template), { recursive: true, force: true });
+  }
+}
+
+async function fetchKind(templates: readonly Template[], name: KindName, client: CatalogClient): Promise<void> {
+  for (const template of templates) {
+    const location = fillTemplate(template, name);
+    if (!isUrl(template)) {
+      if (existsSync(location)) return;
+    } else if ((readCache({ template, name }) ?? (await fetchIntoCache({ template, name }, client))) !== NOT_THERE) {
+      return;
+    }
+  }
+}
+
+async function fetchIntoCache({ template, name }: Request, client: CatalogClient): Promise<string> {
+  const url = fillTemplate(template, name);
+  let text: string | undefined;
+  try {
+    text = (await client(url)) ?? NOT_THERE;
+    writeAtomically(join(cacheFolderOf(template), fileOfKey(keyOf(name))), text);
+  } catch (error) {
+    const failure = text === undefined ? messageOf(error) : undefined;
+    uncached.set(url, { template, text: text ?? NOT_THERE, failure, until: Date.now() + FAILURE_MS });
+  }
+  return text ?? NOT_THERE;
+}
+
+function originOf(location: string): SchemaOrigin {
+  const label = withoutCredentials(location);
+  // The public catalog lags just as much when it is named as a location.
+  return {
+    source: isUrl(location) && /\/datreeio\/CRDs-catalog\//i.test(label) ? "catalog" : "schema-location",
+    label,
+  };
+}
+
+function readLocal(path: string, name: KindName, projectRoot: string): KindSchema | undefined {
+  if (!existsSync(path)) return undefined;
+  try {
+    const schema = parseJsonSchema(readSaved(path));
+    return schema && kindOfJsonSchema(schema, name, originOf(portable(path, ".", projectRoot)));
+  } catch (error) {
+    throw new UsageError(
+      `cannot read the schema ${path}: ${error instanceof SyntaxError ? "it is not JSON" : causeOf(error)}`,
+    );
+  }
+}
+
+/** Named by the whole URL, since what a server answers may depend on the credentials. */
+function cacheFolderOf(template: Template): string {
+  return join(cacheHome(), "locations", shortDigest(digestOf(template)));
+}
+
+function readCache({ template, name }: Request): string | undefined {
+  const known = uncached.get(fillTemplate(template, name));
+  if (known) return known.text;
+  const path = join(cacheFolderOf(template), fileOfKey(keyOf(name)));
+  try {
+    const text = readFileSync(path, "utf8");
+    if (text === NOT_THERE) return isExpired(statSync(path)) ? undefined : text;
+    JSON.parse(text);
+    return text;
+  } catch {
+    return undefined;
+  }
+}
+
+function isExpired({ size, mtimeMs }: Stats): boolean {
+  return size === NOT_THERE.length && Date.now() - mtimeMs > NOT_THERE_MS;
+}
+
+/** A digest of the size and time of every file that a template could name. */
+function stateOf(template: Template): string {
+  const pattern = isUrl(template) ? join(cacheFolderOf(template), "{{}}", "{{}}.json") : resolve(template);
+  const { root } = parse(pattern);
+  let paths = [root];
+  for (const segment of pattern.slice(root.length).split(sep)) {
+    paths = paths.flatMap((folder) => namesLike(folder, segment).map((name) => join(folder, name)));
+  }
+  const states = paths.map((path) => {
+    const stats = existsSync(path) ? statSync(path) : undefined;
+    return stats && !isExpired(stats) ? `${path} ${stats.size} ${stats.ctimeMs}` : "";
+  });
+  return digestOf([template, ...states].join("\n"));
+}
+
+function namesLike(folder: string, segment: string): string[] {
+  if (!segment.includes("{{")) return [segment];
+  const [start, end] = [segment.slice(0, segment.indexOf("{{")), segment.slice(segment.lastIndexOf("}}") + 2)];
+  try {
+    return readdirSync(folder).filter((name) => !name.startsWith(".") && name.startsWith(start) && name.endsWith(end));
+  } catch {
+    return [];
+  }
+}
