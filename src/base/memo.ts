@@ -1,0 +1,245 @@
+import { digest } from "./digest.ts";
+
+/** What is kept of one computation between runs. */
+export interface Saved {
+  readonly version: string;
+  /** For each thing that it read, in order: its topic, its key and its version. */
+  readonly reads: readonly string[];
+  /** The result as JSON, where it may be kept. */
+  readonly json?: string;
+}
+
+export interface Storage {
+  load(topic: string, key: string): Saved | undefined;
+  store(topic: string, key: string, saved: Saved): void;
+}
+
+/**
+ * Given for a result that is plain JSON, and says whether it may be written to the disk. Either way, those who read such
+ * a result stay valid when it is computed again and comes out the same.
+ */
+export type Keeps<V> = (value: V) => boolean;
+
+export const ALWAYS = (): boolean => true;
+export const NEVER = (): boolean => false;
+
+interface Topic {
+  readonly name: string;
+  readonly nodes: Map<string, Node>;
+  /** Brings a node up to date from its key alone. */
+  update?: (node: Node) => void;
+  isInput?: boolean;
+}
+
+interface Node {
+  readonly topic: Topic;
+  readonly key: string;
+  /** Absent while it is not valid. */
+  version: string | undefined;
+  value: unknown;
+  json: string | undefined;
+  reads: readonly Node[] | undefined;
+  seen: readonly string[];
+  checkedAt: number;
+  /** Its readers note what it read in its place, which keeps the saved graph small. */
+  isInlined: boolean;
+}
+
+const ABSENT = Symbol("absent");
+const MOST_INLINED_READS = 4;
+/** A result that nothing has asked for in this many changes is let go. */
+const IDLE_REVISIONS = 128;
+
+/**
+ * Remembers results together with what each one read. A result holds for as long as those reads give what they gave
+ * then: within a run, between an editor's keystrokes, and, with a `Storage`, from one run to the next.
+ * A computation must depend on nothing but its key and what it reads through this memo.
+ */
+export class Memo {
+  private readonly topics = new Map<string, Topic>();
+  private reader: Set<Node> | undefined;
+  private revision = 0;
+  private computations = 0;
+
+  /** For a computation that rests on something which cannot be watched, such as a program. It holds for this run only. */
+  readonly volatile = this.input(
+    "run",
+    () => undefined,
+    () => `${Date.now()}-${Math.random()}`,
+  ).bind(undefined, "");
+
+  constructor(private readonly storage?: Storage) {}
+
+  /** Something from outside. It is read once, and again by `refresh`. */
+  input<V>(name: string, read: (key: string) => V, versionOf: (value: V, key: string) => string): (key: string) => V {
+    const topic = this.topicOf(name);
+    const update = (node: Node): void => {
+      node.value = read(node.key);
+      node.version = versionOf(node.value as V, node.key);
+    };
+    Object.assign(topic, { isInput: true, update });
+    return (key) => {
+      const node = nodeOf(topic, key);
+      if (node.version === undefined) update(node);
+      this.reader?.add(node);
+      return node.value as V;
+    };
+  }
+
+  /** A computation that needs only its key, so that it can be tried again to see whether its readers still hold. */
+  define<V>(name: string, compute: (key: string) => V, keeps?: Keeps<V>): (key: string) => V {
+    if (keeps) this.topicOf(name).update = (node) => this.run(node, () => compute(node.key), keeps);
+    return (key) => this.get(name, key, () => compute(key), keeps);
+  }
+
+  /** The topic and the key are written to the disk, so neither may hold a Secret's value. Nobody may change the result. */
+  get<V>(name: string, key: string, compute: () => V, keeps?: Keeps<V>): V {
+    const node = nodeOf(this.topicOf(name), key);
+    const isAtHand = (keeps || node.value !== ABSENT) && this.holds(node);
+    if (isAtHand && node.value === ABSENT && node.json !== undefined) node.value = JSON.parse(node.json);
+    if (!isAtHand || node.value === ABSENT) this.run(node, compute, keeps);
+    if (node.isInlined) for (const read of node.reads ?? []) this.reader?.add(read);
+    else this.reader?.add(node);
+    return node.value as V;
+  }
+
+  /** Reads inputs again: one, all of a topic, or all but the run itself. True when any has changed. */
+  refresh(name?: string, key?: string): boolean {
+    let hasChanged = false;
+    for (const topic of name === undefined ? this.topics.values() : [this.topicOf(name)]) {
+      if (!topic.isInput || topic.name === "run") continue;
+      for (const node of key === undefined ? topic.nodes.values() : [topic.nodes.get(key)]) {
+        const before = node?.version;
+        if (!node || before === undefined) continue;
+        topic.update?.(node);
+        hasChanged ||= node.version !== before;
+      }
+    }
+    if (hasChanged && ++this.revision % IDLE_REVISIONS === 0) this.forgetIdle();
+    return hasChanged;
+  }
+
+  private topicOf(name: string): Topic {
+    let topic = this.topics.get(name);
+    if (!topic) {
+      topic = { name, nodes: new Map() };
+      this.topics.set(name, topic);
+    }
+    return topic;
+  }
+
+  /** The reads are tried in their order, so that none is made which the computation would no longer make. */
+  private holds(node: Node): boolean {
+    if (node.checkedAt === this.revision) return node.version !== undefined;
+    if (!node.reads) this.load(node);
+    const { version, reads, seen } = node;
+    node.checkedAt = this.revision;
+    node.version = undefined;
+    if (!reads?.every((read, index) => this.versionOf(read) === seen[index])) return false;
+    node.version = version;
+    return version !== undefined;
+  }
+
+  private versionOf(node: Node): string | undefined {
+    const { isInput, update } = node.topic;
+    if (isInput ? node.version !== undefined : this.holds(node)) return node.version;
+    const outer = this.reader;
+    this.reader = undefined;
+    try {
+      update?.(node);
+    } catch {
+      // Whoever still needs it will ask, and meet the same error.
+    } finally {
+      this.reader = outer;
+    }
+    return node.version;
+  }
+
+  private load(node: Node): void {
+    const saved = this.storage?.load(node.topic.name, node.key);
+    if (!saved) return;
+    const reads: Node[] = [];
+    const seen: string[] = [];
+    for (let at = 0; at < saved.reads.length; at += 3) {
+      reads.push(nodeOf(this.topicOf(saved.reads[at] ?? ""), saved.reads[at + 1] ?? ""));
+      seen.push(saved.reads[at + 2] ?? "");
+    }
+    Object.assign(node, { version: saved.version, json: saved.json, reads, seen });
+  }
+
+  private run<V>(node: Node, compute: () => V, keeps: Keeps<V> | undefined): void {
+    const outer = this.reader;
+    const reader = new Set<Node>();
+    const known = node.checkedAt === this.revision ? node.version : undefined;
+    this.reader = reader;
+    let value: V;
+    try {
+      value = compute();
+    } catch (error) {
+      for (const read of reader) outer?.add(read);
+      throw error;
+    } finally {
+      this.reader = outer;
+    }
+    const reads = [...reader];
+    node.value = value;
+    node.json = undefined;
+    node.reads = reads;
+    node.seen = reads.map(({ version }) => version ?? "");
+    node.checkedAt = this.revision;
+    node.isInlined = !keeps && reads.length <= MOST_INLINED_READS;
+    if (known !== undefined || node.isInlined) node.version = known ?? "";
+    else this.stamp(node, keeps);
+  }
+
+  /** Gives a new result its version. Until something has changed, a run with no storage has nothing to compare it with. */
+  private stamp<V>(node: Node, keeps: Keeps<V> | undefined): void {
+    if (!this.storage && this.revision === 0) {
+      node.version = String(this.computations++);
+      return;
+    }
+    const json = keeps && jsonOf(node.value);
+    node.version = digest(json ?? node.seen.join());
+    if (!this.storage) return;
+    const reads = (node.reads ?? []).flatMap(({ topic, key }, index) => [topic.name, key, node.seen[index] ?? ""]);
+    const saved = { version: node.version, reads, json: keeps?.(node.value as V) ? json : undefined };
+    this.storage.store(node.topic.name, node.key, saved);
+  }
+
+  private forgetIdle(): void {
+    for (const { nodes, isInput } of this.topics.values()) {
+      if (isInput) continue;
+      for (const [key, node] of nodes) if (node.checkedAt < this.revision - IDLE_REVISIONS) nodes.delete(key);
+    }
+  }
+}
+
+function nodeOf(topic: Topic, key: string): Node {
+  let node = topic.nodes.get(key);
+  if (!node) {
+    node = {
+      topic,
+      key,
+      version: undefined,
+      value: ABSENT,
+      json: undefined,
+      reads: undefined,
+      seen: NO_VERSIONS,
+      checkedAt: -1,
+      isInlined: false,
+    };
+    topic.nodes.set(key, node);
+  }
+  return node;
+}
+
+const NO_VERSIONS: readonly string[] = [];
+
+/** Nothing for a value that holds a `bigint`, which JSON would not give back. */
+function jsonOf(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
+}
