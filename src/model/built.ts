@@ -1,0 +1,83 @@
+import type { JsonObject, Path } from "../base/json.ts";
+import type { Location, Reported } from "./finding.ts";
+import type { ObjectId } from "./object.ts";
+
+/** Something about a built object that cannot be known. The value at `path` is an unknown value. */
+export interface Gap {
+  /** Empty when anything about the object may differ, which is then checked for types and unknown fields only. */
+  readonly path: Path;
+  readonly part?: "key";
+  /** `patch`: it is a patch, or part of an object, and is never sent. */
+  readonly reason: "variable" | "encrypted" | "remote" | "plugin" | "template" | "patch";
+  /** Never quotes a Secret's value. */
+  readonly message: string;
+}
+
+/** Where a field is written. */
+export interface Writing extends Location {
+  /** The text there is the field itself, as in a resource or a merge patch, so a fix may edit it. */
+  readonly isVerbatim?: boolean;
+}
+
+/**
+ * Says where one change wrote a field of its result. It is asked only about findings that are shown, so it may be slow.
+ * Nothing for a change that nobody wrote, such as turning an annotation into a string.
+ */
+export type Writer = (path: Path, part?: "key" | "value") => Writing | undefined;
+
+/**
+ * An object on its way to a cluster, with every earlier form of it. Values are never changed in place: a change copies
+ * the way down to what it sets, and shares the rest, which is how `trace` tells what it did.
+ */
+export interface Built {
+  readonly value: JsonObject;
+  /** The document that first gives it: a resource, or the kustomization that generates it. */
+  readonly id: ObjectId;
+  /** Before the last change. */
+  readonly previous?: Built;
+  /** Of the last change or, with no `previous`, of the whole. Default: the document `id`, field for field. */
+  readonly writer?: Writer;
+  /** The last change only added to what was written, as a prefix does to a name or a variable to a string. */
+  readonly adds?: boolean;
+  /** Their paths are those of `value`, so a gap within an object is added after the last change. */
+  readonly gaps?: readonly Gap[];
+}
+
+/** What a builder makes of a unit. Its findings name places in files, or in a declaration. */
+export interface Build {
+  /** In the order in which they are sent. A plain file is read as this is, so that a large one is never held whole. */
+  readonly objects: Iterable<Built>;
+  /** Whole once `objects` has been read to its end, as `skipped` is. */
+  readonly findings: readonly Reported[];
+  /** The files that it left unread, each with the reason. */
+  readonly skipped?: ReadonlyMap<string, string>;
+  /** False when the cluster gets objects that are not among these. */
+  readonly isComplete: boolean;
+  /** The real program would fail, and apply nothing. `objects` is then what could be built all the same. */
+  readonly fails?: boolean;
+  /** Nothing fills in placeholders or decrypts afterwards, beyond what its gaps say. */
+  readonly isFinal?: boolean;
+  /** kustomize made the objects, and has refused any that come twice or have no name. */
+  readonly isKustomized?: boolean;
+  /** The files in a chart's `crds/` folders, which Helm installs first. */
+  readonly crdFiles?: readonly string[];
+}
+
+/** The object after one more change. The same object when the value is. */
+export function revise(object: Built, value: JsonObject, writer: Writer, adds?: boolean): Built {
+  return value === object.value ? object : { value, id: object.id, previous: object, writer, adds, gaps: object.gaps };
+}
+
+export function withGaps(object: Built, gaps: readonly Gap[], value = object.value): Built {
+  return { ...object, value, gaps: [...(object.gaps ?? []), ...gaps] };
+}
+
+/** The gap that covers all of an object, if there is one. */
+export function wholeGap({ gaps }: Built): Gap | undefined {
+  return gaps?.find(({ path }) => path.length === 0);
+}
+
+/** Every form that an object has had, the last one first. */
+export function* formsOf(object: Built): Generator<Built> {
+  for (let form: Built | undefined = object; form; form = form.previous) yield form;
+}
