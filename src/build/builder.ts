@@ -1,5 +1,5 @@
 import type { JsonObject } from "../base/json.ts";
-import type { Build, Built } from "../model/built.ts";
+import type { Build, Built, WholeBuild } from "../model/built.ts";
 import type { Location } from "../model/finding.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Source, Unit } from "../model/unit.ts";
@@ -12,10 +12,6 @@ export interface BuildContext {
   readonly tree: Tree;
   kustomize(request: KustomizeRequest): WholeBuild;
   helm(release: Release): WholeBuild;
-}
-
-export interface WholeBuild extends Build {
-  readonly objects: readonly Built[];
 }
 
 export interface KustomizeRequest {

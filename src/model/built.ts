@@ -63,6 +63,10 @@ export interface Build {
   readonly crdFiles?: readonly string[];
 }
 
+export interface WholeBuild extends Build {
+  readonly objects: readonly Built[];
+}
+
 /** The object after one more change. The same object when the value is. */
 export function revise(object: Built, value: JsonObject, writer: Writer, adds?: boolean): Built {
   return value === object.value ? object : { value, id: object.id, previous: object, writer, adds, gaps: object.gaps };

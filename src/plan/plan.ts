@@ -1,0 +1,29 @@
+import type { ApplierName } from "../model/batch.ts";
+import type { WholeBuild } from "../model/built.ts";
+import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
+
+/** What is applied, by whom, to which cluster, and in which order. Every answer is noted in the tree's memo. */
+export interface Plan {
+  /** The units that Flux or Argo CD applies, and the kustomizations and charts that nothing takes in. No lone files. */
+  units(): readonly Unit[];
+  /** Also a lone file's. */
+  unit(id: UnitId): Unit | undefined;
+  /** The units whose build reads a file, or would if it were there. A file that nothing takes in is a unit of its own. */
+  unitsOf(file: string): readonly UnitId[];
+  /** For the cluster of a lone file, the lone files of its folder. */
+  unitsIn(cluster: ClusterId): readonly UnitId[];
+  roleOf(file: string): Role;
+}
+
+export interface PlanOptions {
+  /** Every file is exactly what is sent. */
+  readonly literal: boolean;
+  /** Folders given with `--applier`. */
+  readonly folders: readonly string[];
+  /** Standard input and other pipes, which the tree holds as buffers. */
+  readonly streams: ReadonlySet<string>;
+  /** What the flag or the config says. */
+  applierOf(file: string): ApplierName | undefined;
+  /** A unit's Flux and Argo CD objects, as they are built, declare further units. Equal units are built once. */
+  build(unit: Unit): WholeBuild;
+}
