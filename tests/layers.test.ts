@@ -25,7 +25,7 @@ const PURE = [
 ];
 /** A folder imports only from those before it. */
 const LAYERS = [...PURE, "system", "config", "schemas", "host", "run", "split", "lsp", "cli", "index.ts"];
-const WITHOUT_IO = ["node:buffer", "node:crypto", "node:path"];
+const WITHOUT_IO = ["node:buffer", "node:crypto", "node:path", "node:zlib"];
 
 const imports = ["src", "rules"].flatMap((top) =>
   readdirSync(join(ROOT, top), { recursive: true, encoding: "utf8" })

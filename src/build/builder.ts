@@ -31,6 +31,21 @@ export interface Release {
   readonly namespace?: string;
   /** A later one wins. */
   readonly values?: readonly ({ readonly file: string } | { readonly inline: JsonObject; readonly at: Location })[];
+  /** Helm's `--set` flags, which win over the values. */
+  readonly parameters?: readonly Parameter[];
+  /** What the cluster is said to serve, besides what kubevet knows of. */
+  readonly apiVersions?: readonly string[];
+  readonly skipsCrds?: boolean;
+  /** Why its values cannot be known. Completes "it takes". */
+  readonly unknown?: string;
   /** What asks for it. Default: the chart. */
   readonly at?: Location;
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly value: string;
+  readonly isString: boolean;
+  /** Where the value is written. */
+  readonly at: Location;
 }

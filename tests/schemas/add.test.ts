@@ -2,7 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { inflate } from "../../src/schemas/archive.ts";
+import { inflate } from "../../src/charts/archive.ts";
 import { switchesOf } from "../../src/schemas/chart.ts";
 import { makeFolder, writeFiles } from "../support/run.ts";
 import { archive, chartFile, crd, kubevetIn, newMachine, newProject, resource, serve } from "./support.ts";

@@ -1,8 +1,11 @@
 import { gunzipSync } from "node:zlib";
 import { UsageError } from "../base/errors.ts";
-import { MIB } from "../system/http.ts";
+import type { ChartFiles } from "../model/chart.ts";
 
+const MIB = 1024 * 1024;
 const LARGEST_UNPACKED = 256 * MIB;
+const PACKED_SUBCHART = /^(?:charts\/[^/]+\/)*charts\/[^/_.][^/]*\.tgz$/;
+const DEEPEST_SUBCHART = 10;
 
 /** How many more bytes one source may unpack to, the archives inside it included. */
 export interface Allowance {
@@ -51,4 +54,29 @@ export function untar(bytes: Buffer, shown: string): Map<string, Buffer> {
   parser.end(bytes);
   if (damaged) throw new UsageError(`${shown} is a damaged or incomplete archive`);
   return files;
+}
+
+/** The files of a chart's archive, by their paths from its top. */
+export function unpackChart(packed: Uint8Array, shown: string, allowance = newAllowance(), depth = 0): ChartFiles {
+  const bytes = inflate(Buffer.from(packed.buffer, packed.byteOffset, packed.length), shown, allowance);
+  if (!isTar(bytes)) throw new UsageError(`${shown} is a damaged or incomplete archive`);
+  const files = new Map([...untar(bytes, shown)].map(([name, file]) => [name.slice(name.indexOf("/") + 1), file]));
+  if (!files.has("Chart.yaml")) throw new UsageError(`${shown} is not a chart: it has no Chart.yaml`);
+  return withSubchartsUnpacked(files, allowance, depth);
+}
+
+/** `charts/db-1.0.0.tgz` becomes the folder `charts/db-1.0.0`, since a chart may hold two versions of another. */
+export function withSubchartsUnpacked(files: ChartFiles, allowance: Allowance, depth = 0): ChartFiles {
+  const unpacked = new Map<string, Uint8Array>();
+  for (const [name, bytes] of files) {
+    if (!PACKED_SUBCHART.test(name)) {
+      unpacked.set(name, bytes);
+      continue;
+    }
+    if (depth === DEEPEST_SUBCHART) throw new UsageError(`${name} is packed more than ${DEEPEST_SUBCHART} charts deep`);
+    const folder = name.slice(0, -".tgz".length);
+    for (const [inner, file] of unpackChart(bytes, name, allowance, depth + 1))
+      unpacked.set(`${folder}/${inner}`, file);
+  }
+  return unpacked;
 }
