@@ -72,8 +72,9 @@ export function revise(object: Built, value: JsonObject, writer: Writer, adds?: 
   return value === object.value ? object : { value, id: object.id, previous: object, writer, adds, gaps: object.gaps };
 }
 
+/** `value` has the unknown values in it. They stay the work of whoever wrote those fields. */
 export function withGaps(object: Built, gaps: readonly Gap[], value = object.value): Built {
-  return { ...object, value, gaps: [...(object.gaps ?? []), ...gaps] };
+  return { ...revise(object, value, () => undefined, true), gaps: [...(object.gaps ?? []), ...gaps] };
 }
 
 /** The gap that covers all of an object, if there is one. */

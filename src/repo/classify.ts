@@ -1,9 +1,9 @@
 import { isList, isObject, type Json, type JsonObject, stringAt, valueAt } from "../base/json.ts";
 import { nearest } from "../base/spelling.ts";
+import { isFileGroup, isToolConfig } from "../build/other-tools.ts";
+import { hasTemplateActions, isYttTemplate } from "../build/templates.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { FileContext, Role } from "./context.ts";
-import { isFileGroup, isToolConfig } from "./other-tools.ts";
-import { hasTemplateActions, isYttTemplate } from "./templates.ts";
 
 export const HELM_TEMPLATE = "Helm template";
 

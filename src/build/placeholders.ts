@@ -1,0 +1,132 @@
+import { isList, isObject, type Json, type JsonObject, type Path, setKey } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
+import { type Built, type Gap, withGaps } from "../model/built.ts";
+import { isUnknown, unknownValue } from "../model/unknown.ts";
+
+/** `${NAME}`, `${NAME:=default}`, `${var.name}`. Flux and Terraform take `$${NAME}` as an escape. */
+const VARIABLE = /(?<!\$)\$\{[{\s#!]*([\w.-]+)[^}]{0,500}\}/;
+/** The marks of other tools, which are also ordinary text in scripts, alerts and prose. */
+const PLACEHOLDER =
+  /\{\{.*?\}\}|\$\([\w.-]+\)|\$[A-Z_][A-Z\d_]+\b|<[A-Za-z][^<>]*>|(?<![A-Z\d])__[A-Z][A-Z\d_]*__(?![A-Z\d])|%[A-Z][A-Z\d_]+%|@[A-Z][A-Z\d_]+@|#\{[^{}]+\}#?|(?<!\/)\{[A-Za-z_]\w*\}|\(\([\w.-]+\)\)|(?:REPLACE|CHANGE)_?(?:ME|THIS|WITH)[A-Z\d_]*|PLACEHOLDER[A-Z\d_]*|YOUR_[A-Z\d_]+|^ref\+\w+:\/\/.*/g;
+const ANY_MARK =
+  /\$[{(A-Z_]|\{\{|<[A-Za-z]|[_%@]_?[A-Z][A-Z\d_]+[_%@]|#\{|\{[A-Za-z_]\w*\}|\(\(|ref\+|ENC\[|REPLACE|CHANGE|PLACEHOLDER|YOUR_/;
+const LONGEST_PLACEHOLDER = 300;
+const ENCRYPTED = { reason: "encrypted", cause: "is encrypted" } as const;
+
+/** Says why a string cannot be judged. `cause` completes "this value ...", and never quotes a Secret's value. */
+export type Doubt = (text: string, place: Place) => { reason: Gap["reason"]; cause: string } | undefined;
+
+interface Place {
+  readonly path: Path;
+  readonly isSecret: boolean;
+  readonly part?: "key";
+}
+
+interface Masking {
+  readonly path: (string | number)[];
+  readonly isSecret: boolean;
+  readonly doubt: Doubt;
+  readonly gaps: Gap[];
+}
+
+/** False for text in which `maskPlaceholders` would find nothing. */
+export function mayHoldPlaceholders(text: string): boolean {
+  return ANY_MARK.test(text) || text.includes("sops");
+}
+
+/** For an object that some unseen tool may still fill in: variables, placeholders and SOPS ciphertext become gaps. */
+export function maskPlaceholders(object: Built): Built {
+  return mask(object, withoutSops(object.value), anyDoubt);
+}
+
+/** The object as it is after SOPS has decrypted it. */
+export function maskCiphertext(object: Built): Built {
+  const value = withoutSops(object.value);
+  return value === object.value
+    ? object
+    : mask(object, value, (text) => (text.startsWith("ENC[") ? ENCRYPTED : undefined));
+}
+
+/** Makes a gap of each key and string that is in doubt. */
+export function maskStrings(object: Built, doubt: Doubt): Built {
+  return mask(object, object.value, doubt);
+}
+
+export function isEncrypted({ sops }: JsonObject): boolean {
+  return isObject(sops) && (sops.mac !== undefined || sops.version !== undefined);
+}
+
+function withoutSops(object: JsonObject): JsonObject {
+  if (!isEncrypted(object)) return object;
+  const { sops: _, ...rest } = object;
+  return rest;
+}
+
+function mask(object: Built, value: JsonObject, doubt: Doubt): Built {
+  const gaps: Gap[] = [];
+  const masked = maskObject(value, { path: [], isSecret: value.kind === "Secret", doubt, gaps });
+  return masked === object.value ? object : withGaps(object, gaps, masked);
+}
+
+function maskObject(object: JsonObject, masking: Masking): JsonObject {
+  let copy: Record<string, Json> | undefined;
+  const keys = Object.keys(object);
+  for (const [index, key] of keys.entries()) {
+    const value = object[key] ?? null;
+    masking.path.push(key);
+    const maskedKey = maskText(key, masking, "key");
+    const masked = maskValue(value, masking);
+    masking.path.pop();
+    if (!copy && (maskedKey !== key || masked !== value)) {
+      copy = {};
+      for (const earlier of keys.slice(0, index)) setKey(copy, earlier, object[earlier] ?? null);
+    }
+    if (copy) setKey(copy, maskedKey, masked);
+  }
+  return copy ?? object;
+}
+
+function maskValue(value: Json, masking: Masking): Json {
+  if (typeof value === "string") return maskText(value, masking);
+  if (isObject(value)) return maskObject(value, masking);
+  if (!isList(value)) return value;
+  const items = value.map((item, index) => {
+    masking.path.push(index);
+    const masked = maskValue(item, masking);
+    masking.path.pop();
+    return masked;
+  });
+  return items.every((item, index) => item === value[index]) ? value : items;
+}
+
+function maskText(text: string, { path, isSecret, doubt, gaps }: Masking, part?: "key"): string {
+  const found = isUnknown(text) ? undefined : doubt(text, { path, isSecret, part });
+  if (!found) return text;
+  const message = `this ${part ?? "value"} ${found.cause}, so it was not checked`;
+  gaps.push({ path: [...path], part, reason: found.reason, message });
+  return unknownValue(text);
+}
+
+function anyDoubt(text: string, { path, isSecret, part }: Place): ReturnType<Doubt> {
+  if (!ANY_MARK.test(text)) return undefined;
+  if (text.startsWith("ENC[")) return ENCRYPTED;
+  const variable = VARIABLE.exec(text)?.[1];
+  if (variable) {
+    const shown = isSecret && path[0] !== "metadata" ? "a variable" : quoted(`\${${variable}}`);
+    return { reason: "variable", cause: `holds ${shown}` };
+  }
+  if (text.length > LONGEST_PLACEHOLDER || (!part && isFreeText(path, isSecret))) return undefined;
+  const rest = text.trimEnd().replace(PLACEHOLDER, "");
+  const isPlaceholder = rest !== text.trimEnd() && !/\s/.test(rest);
+  return isPlaceholder ? { reason: "template", cause: "looks like a placeholder" } : undefined;
+}
+
+/** Places that take any string, where a placeholder does no harm and `$(NAME)` is Kubernetes' own. */
+function isFreeText(path: Path, secret: boolean): boolean {
+  const [last, parent, grandparent] = [path.at(-1), path.at(-2), path.at(-3)];
+  if (path.length === 2 && (parent === "stringData" || (parent === "data" && !secret))) return true;
+  // The server reads some of Kubernetes' own annotations.
+  if (parent === "annotations") return !/\.(?:alpha|beta)\.kubernetes\.io\//.test(String(last));
+  if (parent === "args" || parent === "command") return true;
+  return last === "subPathExpr" || last === "description" || (last === "value" && grandparent === "env");
+}
