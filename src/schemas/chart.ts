@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf, UsageError } from "../base/errors.ts";
-import { runProgram } from "../system/program.ts";
+import { outputOf } from "../system/program.ts";
+import { withScratch } from "../system/scratch.ts";
 import { withoutCredentials } from "../system/url.ts";
 
 /** A file of a source. One inside a packed subchart is named through it: `charts/a.tgz/a/Chart.yaml`. */
@@ -11,21 +11,12 @@ export interface SourceFile {
   readonly text: string;
 }
 
-async function inTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "kubevet-"));
-  try {
-    return await use(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
 /** The archive of `repo/name` or `oci://...`, through the user's Helm and so with their repositories and logins. */
-export function pullChart(reference: string, version: string): Promise<Buffer> {
-  return inTemporaryFolder(async (folder) => {
+export function pullChart(reference: string, version: string): Buffer {
+  return withScratch(({ folder }) => {
     const tagged = /\/[^/]*[:@][^/]*$/.test(reference);
     const args = ["pull", `--destination=${folder}`, ...(tagged ? [] : [`--version=${version}`]), "--", reference];
-    await runProgram("helm", args, `pull the chart ${withoutCredentials(reference)}`);
+    outputOf("helm", args, `pull the chart ${withoutCredentials(reference)}`);
     const [archive] = readdirSync(folder);
     if (!archive) throw new UsageError(`helm pulled nothing for ${withoutCredentials(reference)}`);
     return readFileSync(join(folder, archive));
@@ -66,22 +57,18 @@ export function renderChart(
   chart: string,
   switches: readonly string[],
   set: readonly string[],
-): Promise<string> {
+): string {
   if (typeof source === "string") return render(join(source, chart), switches, set);
-  return inTemporaryFolder((folder) => {
-    for (const [name, bytes] of source) {
-      if (!name.startsWith(chart)) continue;
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), bytes);
-    }
+  return withScratch(({ folder, write }) => {
+    for (const [name, bytes] of source) if (name.startsWith(chart)) write(name, bytes);
     return render(join(folder, chart), switches, set);
   });
 }
 
-async function render(folder: string, switches: readonly string[], set: readonly string[]): Promise<string> {
+function render(folder: string, switches: readonly string[], set: readonly string[]): string {
   const args = ["template", ...[...switches, ...set].map((value) => `--set=${value}`), "--", "kubevet", folder];
   try {
-    return await runProgram("helm", args, "render the chart's CRD templates");
+    return outputOf("helm", args, "render the chart's CRD templates").toString();
   } catch (error) {
     const advice = messageOf(error).startsWith("helm failed") ? "; give it values with --set KEY=VALUE" : "";
     throw new UsageError(messageOf(error) + advice);

@@ -1,6 +1,6 @@
 import { UsageError } from "../base/errors.ts";
 import { type Json, listAt, stringAt } from "../base/json.ts";
-import { runProgram } from "../system/program.ts";
+import { outputOf } from "../system/program.ts";
 import { type Contents, kindsOfCrds, type Warn } from "./contents.ts";
 import { builtinFilesFrom } from "./openapi.ts";
 
@@ -13,7 +13,7 @@ export async function readCluster(context: string | undefined, warn: Warn): Prom
   const options = ["--request-timeout=60s", ...(context === undefined ? [] : [`--context=${context}`])];
   const get = async (path: string): Promise<Json> => {
     const purpose = `read ${path.split("?")[0]} from the cluster`;
-    const text = await runProgram("kubectl", ["get", `--raw=${path}`, ...options], purpose);
+    const text = outputOf("kubectl", ["get", `--raw=${path}`, ...options], purpose).toString();
     try {
       return JSON.parse(text);
     } catch {

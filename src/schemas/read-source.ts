@@ -37,7 +37,7 @@ export async function readSource(source: AddedSource, projectRoot: string, warn:
   const rendered: SourceFile[] = [];
   for (const [chart, templates] of charts) {
     const switches = new Set(templates.flatMap((template) => switchesOf(chart, template)));
-    const text = await renderChart(tree ?? "", chart, [...switches], source.helm?.set ?? []);
+    const text = renderChart(tree ?? "", chart, [...switches], source.helm?.set ?? []);
     rendered.push({ name: `the rendered chart ${chart}`.trim(), text });
     for (const { name } of templates.filter((template) => !gaveOutput(template, text))) {
       warn(`${name} rendered nothing; turn it on with --set KEY=VALUE`);
@@ -79,7 +79,7 @@ async function unpack(
   shown: string,
 ): Promise<Unpacked> {
   const { location } = source;
-  if (source.type === "chart") return unpackBytes(await pullChart(location, source.version), shown);
+  if (source.type === "chart") return unpackBytes(pullChart(location, source.version), shown);
   if (source.type === "url") {
     const bytes = await withDownloads((download) => download(location));
     return unpackBytes(bytes ?? refuse(`cannot fetch ${shown}: the server answered 404 Not Found`), shown);

@@ -1,32 +1,74 @@
-import { execFile } from "node:child_process";
-import { UsageError } from "../base/errors.ts";
-import { MIB } from "./http.ts";
+import { tmpdir } from "node:os";
+import { causeOf, UsageError } from "../base/errors.ts";
+import { counted } from "../base/text.ts";
 import { clearProgress, showProgress } from "./progress.ts";
 import { scrubbed } from "./url.ts";
 
-const LONGEST_RUN_MS = 5 * 60 * 1000;
-const LARGEST_OUTPUT = 512 * MIB - 1024;
+const DEFAULT_SECONDS = 300;
+const LARGEST_OUTPUT_MIB = 500;
 
-/** Runs the user's own program, without a shell, and gives its output. `purpose` completes "is needed to". */
-export function runProgram(program: "helm" | "kubectl", args: readonly string[], purpose: string): Promise<string> {
-  showProgress(`running ${program} to ${purpose}`);
-  return new Promise((resolve, reject) => {
-    const limits = { maxBuffer: LARGEST_OUTPUT, timeout: LONGEST_RUN_MS };
-    const child = execFile(program, args, limits, (error, stdout, stderr) => {
-      clearProgress();
-      if (!error) return resolve(stdout);
-      if (error.code === "ENOENT") {
-        return reject(new UsageError(`${program} is needed to ${purpose}, and is not on the PATH`));
-      }
-      const cause = error.killed ? "it took too long, or wrote too much" : lastWords(stderr) || `exit ${error.code}`;
-      reject(new UsageError(`${program} failed to ${purpose}: ${cause}`));
-    });
-    child.stdin?.end();
+export interface ProgramOptions {
+  readonly seconds?: number;
+  readonly largestMib?: number;
+  readonly input?: string | Uint8Array;
+  /** Added to kubevet's own. */
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export interface ProgramFailure {
+  readonly failure: "missing" | "unrunnable" | "timeout" | "too-large" | "refusal";
+  /** For a refusal, all that the program said, which may quote a Secret. Otherwise a sentence that names the program. */
+  readonly message: string;
+}
+
+/** Runs one of the user's own programs, without a shell, and waits for its output. */
+export function runProgram(
+  program: string,
+  args: readonly string[],
+  { seconds = DEFAULT_SECONDS, largestMib = LARGEST_OUTPUT_MIB, input = "", env }: ProgramOptions = {},
+): Buffer | ProgramFailure {
+  const { spawnSync } = require("node:child_process") as typeof import("node:child_process");
+  if (args.some((argument) => argument.includes("\0"))) {
+    return { failure: "unrunnable", message: `${program} cannot be given a zero byte` };
+  }
+  const { error, status, signal, stdout, stderr } = spawnSync(program, args, {
+    input,
+    maxBuffer: largestMib * 1024 * 1024,
+    timeout: Math.ceil(seconds * 1000),
+    killSignal: "SIGKILL",
+    // Windows looks for a program in the working directory first, and that is the repository.
+    cwd: process.platform === "win32" ? tmpdir() : undefined,
+    env: { ...process.env, ...env },
   });
+  const code = error && "code" in error ? error.code : undefined;
+  if (code === "ENOENT") return { failure: "missing", message: `${program} is not on the PATH` };
+  if (code === "ETIMEDOUT") {
+    return { failure: "timeout", message: `${program} was stopped after ${counted(seconds, "second")}` };
+  }
+  if (code === "ENOBUFS") {
+    return { failure: "too-large", message: `${program} wrote more than the limit of ${largestMib} MiB` };
+  }
+  // A program may end without reading its input.
+  if (error && code !== "EPIPE")
+    return { failure: "unrunnable", message: `${program} cannot be run: ${causeOf(error)}` };
+  if (status === 0) return stdout;
+  const ending = `it ended with ${signal ?? `exit code ${status}`} and no message`;
+  return { failure: "refusal", message: stderr.toString().trim() || ending };
+}
+
+/** The output of a program that a command cannot do without. `purpose` completes "is needed to". */
+export function outputOf(program: string, args: readonly string[], purpose: string, options?: ProgramOptions): Buffer {
+  showProgress(`running ${program} to ${purpose}`);
+  const answer = runProgram(program, args, options);
+  clearProgress();
+  if (!("failure" in answer)) return answer;
+  if (answer.failure === "missing") throw new UsageError(`${program} is needed to ${purpose}, and is not on the PATH`);
+  throw new UsageError(`${program} failed to ${purpose}: ${lastWords(answer.message)}`);
 }
 
 /** Leaves out kubectl's log lines, which repeat the error once for each retry. */
 function lastWords(stderr: string): string {
-  const lines = stderr.split("\n").filter((line) => line.trim() && !/^[EWI]\d{4} /.test(line));
-  return scrubbed(lines.slice(-4).join(" ").slice(0, 600));
+  const lines = stderr.split("\n").filter((line) => line.trim());
+  const own = lines.filter((line) => !/^[EWI]\d{4} /.test(line));
+  return scrubbed((own.length > 0 ? own : lines).slice(-4).join(" ").slice(0, 600));
 }

@@ -1,7 +1,7 @@
 import { chartPaths, dependenciesOf, partOfChart } from "../../charts/files.ts";
 import type { WholeBuild } from "../../model/built.ts";
-import { objectsIn } from "../../yaml/objects.ts";
 import type { BuildContext, Release } from "../builder.ts";
+import { readManifests } from "../files.ts";
 
 export const HELM_TEMPLATE = "Helm template";
 
@@ -16,10 +16,11 @@ export function helm(release: Release, { tree }: BuildContext): WholeBuild {
     templates.filter((file) => tree.text(file)?.includes("{{")).map((file) => [file, HELM_TEMPLATE]),
   );
   const plain = [...crdFiles, ...templates.filter((file) => !skipped.has(file))];
+  const read = plain.map((file) => readManifests(tree, file));
   const hasSubcharts = dependenciesOf(tree, release.folder).length > 0 || paths.some(([name]) => name.endsWith(".tgz"));
   return {
-    objects: plain.flatMap((file) => objectsIn(tree, file)),
-    findings: [],
+    objects: read.flatMap(({ objects }) => objects),
+    findings: read.flatMap(({ findings }) => findings),
     skipped,
     crdFiles,
     isComplete: skipped.size === 0 && !hasSubcharts,
