@@ -20,5 +20,6 @@ export * from "./cel.ts";
 export * from "./checks.ts";
 export * from "./last-applied.ts";
 export * from "./order.ts";
+export { fieldsAt, mapsIn } from "./paths.ts";
 export * from "./rule.ts";
 export * from "./workloads.ts";

@@ -1,3 +1,4 @@
+import { fieldsAt } from "../api/paths.ts";
 import type { ObjectContext, ObjectRule } from "../api/rule.ts";
 import { WORKLOADS } from "../api/workloads.ts";
 import { type Json, type JsonObject, stringAt } from "../base/json.ts";
@@ -8,7 +9,7 @@ import { splitGroupKind } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 import { unknownValue } from "../model/unknown.ts";
 import type { ImpliedEntry, PackEntry } from "./entry.ts";
-import { fieldsAt, passes } from "./paths.ts";
+import { passes } from "./guards.ts";
 import { type Failure, Scope } from "./scope.ts";
 
 /** Turns a pack, which `checkPack` has passed, into ordinary rules. Nothing is compiled until an object needs it. */

@@ -1,9 +1,9 @@
+import { PATH_ROOTS, parsePath } from "../api/paths.ts";
 import { WORKLOADS } from "../api/workloads.ts";
 import type { Path } from "../base/json.ts";
 import { didYouMean, nearest } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
 import type { Guards, PackEntry } from "./entry.ts";
-import { PATH_ROOTS, parsePath } from "./paths.ts";
 import { BUILT_IN_VARIABLES, compile, PLACEHOLDER } from "./scope.ts";
 import { type PackFault } from "./shape.ts";
 

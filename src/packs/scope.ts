@@ -1,3 +1,4 @@
+import { follow, parsePath } from "../api/paths.ts";
 import type { ObjectContext } from "../api/rule.ts";
 import {
   isList,
@@ -12,7 +13,6 @@ import {
 import { compileExpression } from "../cel/expression.ts";
 import { Field } from "../model/field.ts";
 import { asWritten, isUnknown, unknownValue } from "../model/unknown.ts";
-import { follow, parsePath } from "./paths.ts";
 
 export const BUILT_IN_VARIABLES: readonly string[] = ["self", "object"];
 

@@ -1,7 +1,6 @@
-import { containersOf, podTemplateOf } from "../api/workloads.ts";
-import { isList, type Json } from "../base/json.ts";
+import { isList, isObject, type Json, type JsonObject } from "../base/json.ts";
 import type { Field } from "../model/field.ts";
-import type { Guards, Patterns } from "./entry.ts";
+import { containersOf, podTemplateOf } from "./workloads.ts";
 
 const EVERY = Symbol("every item or value");
 type Step = string | number | typeof EVERY;
@@ -52,34 +51,21 @@ function membersOf(field: Field<Json>, step: Exclude<Step, string>): Field<Json>
   return isList(field.raw) ? items : (field as Field<Record<string, Json>>).entries().map(({ value }) => value);
 }
 
-/** An unknown value neither meets `match` nor gets past `unless`: nothing may rest on it. */
-export function passes({ match, unless }: Guards, object: Field<Json>, self: Field<Json>): boolean {
-  for (const path in match) {
-    if (!fieldsAt(path, object, self).some((field) => fits(field, match[path]))) return false;
-  }
-  for (const path in unless) {
-    if (fieldsAt(path, object, self).some((field) => field.unknown || fits(field, unless[path]))) return false;
-  }
-  return true;
-}
+const mapsByRoot = new WeakMap<Field<unknown>, readonly Field<JsonObject>[]>();
 
-function fits({ value }: Field<Json>, wanted: Patterns[string] | undefined): boolean {
-  const fitsOne = (pattern: unknown): boolean => {
-    if (typeof pattern !== "string" || !pattern.includes("*")) return value === pattern;
-    return typeof value === "string" ? fitsGlob(value, pattern) : pattern === "*";
+/** Every map in an object, the object first: for what may stand anywhere, as in a chart's values. */
+export function mapsIn(root: Field<unknown>): readonly Field<JsonObject>[] {
+  const known = mapsByRoot.get(root);
+  if (known) return known;
+  const maps: Field<JsonObject>[] = [];
+  const visit = (field: Field<unknown>): void => {
+    const { raw } = field;
+    if (isObject(raw)) {
+      maps.push(field as Field<JsonObject>);
+      for (const key in raw) if (typeof raw[key] === "object") visit(field.get(key));
+    } else for (const item of (field as Field<readonly Json[]>).items()) visit(item);
   };
-  return value !== undefined && (isList(wanted) ? wanted.some(fitsOne) : fitsOne(wanted));
-}
-
-/** Never backtracks, so no pattern can make it slow. */
-function fitsGlob(text: string, pattern: string): boolean {
-  const [head = "", ...middle] = pattern.split("*");
-  const tail = middle.pop() ?? "";
-  let from = head.length;
-  for (const part of middle) {
-    const found = text.indexOf(part, from);
-    if (found < 0) return false;
-    from = found + part.length;
-  }
-  return text.startsWith(head) && text.endsWith(tail) && from <= text.length - tail.length;
+  visit(root);
+  mapsByRoot.set(root, maps);
+  return maps;
 }
