@@ -51,16 +51,29 @@ export function walk(
   return found;
 }
 
-/** A pattern in which only `*`, `?` and `{a,b}` are special. `star` is what a `*` may stand for. */
+const GLOB_TOKEN = /\\.|\*\*\/|\*+|\[[!^]?[^\]]+\]|./gs;
+const BRACES = new Map([
+  ["{", { source: "(?:", depth: 1 }],
+  [",", { source: "|", depth: 0 }],
+  ["}", { source: ")", depth: -1 }],
+]);
+
+/**
+ * A pattern with `*`, `?`, `[a-z]`, `[!a]` and `{a,b}`. `star` is what a `*` may stand for: where that is no slash, a
+ * `**` stands for any folders. A malformed pattern matches nothing.
+ */
 export function globPattern(glob: string, star: "[^/]*" | ".*"): Regex {
-  const literal = (text: string): string =>
-    text
-      .replace(/[.+^$()|[\]{}\\]/g, "\\$&")
-      .replaceAll("?", ".")
-      .replace(/\*+/g, star);
-  const parts = glob.split(/\{([^{}]*)\}/);
-  const source = parts.map((part, i) => (i % 2 ? `(?:${part.split(",").map(literal).join("|")})` : literal(part)));
-  const regex = compileRegex(`^${source.join("")}$`);
+  let depth = 0;
+  const source = glob.replace(GLOB_TOKEN, (token) => {
+    if (token === "**/") return star === ".*" ? ".*/" : "(?:.*/)?";
+    if (token[0] === "*") return token === "*" ? star : ".*";
+    if (token === "?") return star.slice(0, -1);
+    if (token[0] === "[" && token.length > 1) return token.replace(/^\[!/, "[^");
+    const brace = token === "{" || depth > 0 ? BRACES.get(token) : undefined;
+    depth += brace?.depth ?? 0;
+    return brace?.source ?? token.slice(-1).replace(/[.+*?^$()|[\]{}\\]/, "\\$&");
+  });
+  const regex = compileRegex(`^${source}$`);
   return "test" in regex ? regex : { test: () => false };
 }
 

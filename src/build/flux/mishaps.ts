@@ -1,0 +1,118 @@
+import { child, isList, isObject, type Json, stringAt } from "../../base/json.ts";
+import { nearest } from "../../base/spelling.ts";
+import { quoted } from "../../base/text.ts";
+import type { Built } from "../../model/built.ts";
+import { type Location, type Related, type Reported, reported } from "../../model/finding.ts";
+import { trace } from "../../model/trace.ts";
+import { Lines } from "../../yaml/lines.ts";
+import { type Expansion, hasDefault } from "./envsubst.ts";
+import type { Mishap, Place } from "./substitute.ts";
+import type { Variables } from "./variables.ts";
+
+const FAILS = "Flux fails the build, and applies nothing";
+const TURN_OFF = "or annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`";
+
+/** Flux refuses a name that no shell would take, even one that nothing uses. */
+export function invalidNames({ defined, at: postBuild }: Variables): Reported[] {
+  return [...defined]
+    .filter(([name]) => !/^[A-Za-z_]\w*$/.test(name))
+    .map(([name, { at }]) =>
+      reported("invalid-substitution", "rejected", {
+        at: { ...at, part: "key" },
+        message: `${quoted(name)} cannot be the name of a Flux variable`,
+        effect: FAILS,
+        help: "use letters, digits and `_`, and do not start with a digit",
+        related: at.object === postBuild.object ? [] : [{ at: postBuild, label: "every key is a variable here" }],
+      }),
+    );
+}
+
+/** What is to be said of one object's substitution. `object` is as it was before. */
+export function mishapFindings(object: Built, mishaps: readonly Mishap[], variables: Variables): Reported[] {
+  const told = new Set<string>();
+  return mishaps.flatMap((mishap) => {
+    const key = JSON.stringify([mishap.path, mishap.cause === "undefined" && mishap.expansion.name]);
+    const finding = told.has(key) ? undefined : findingOf(object, mishap, variables);
+    if (finding) told.add(key);
+    return finding ?? [];
+  });
+}
+
+function findingOf(object: Built, mishap: Mishap, variables: Variables): Reported | undefined {
+  if (mishap.cause === "undefined") return undefinedVariable(object, mishap, mishap.expansion, variables);
+  const related = [substitutedBy(variables)];
+  if (mishap.cause === "no-longer-yaml") {
+    return reported("invalid-substitution", "rejected", {
+      at: locate(object, mishap),
+      message: "once Flux has pasted the variable in, this is no longer valid YAML",
+      effect: FAILS,
+      help: "Flux drops the quotes around a variable, so give its value quotes of its own",
+      related: mishap.by ? [{ at: mishap.by, label: "the value" }] : related,
+    });
+  }
+  const written = /^.*?(?:\}|$)/m.exec(mishap.text.slice(mishap.start))?.[0] ?? "";
+  return reported("invalid-substitution", "rejected", {
+    at: locate(object, mishap, mishap.start, mishap.start + written.length),
+    message: `Flux cannot read ${isSecret(object, mishap) ? "this" : quoted(written)} as a variable`,
+    effect: FAILS,
+    help: `if it is not meant for Flux, double the \`$\`, ${TURN_OFF}`,
+    related,
+  });
+}
+
+function undefinedVariable(object: Built, place: Place, use: Expansion, variables: Variables): Reported | undefined {
+  const isOwn = isShellVariable(object, place, use.name);
+  const isCertain = !variables.isOpen && !hasDefault(use);
+  const isHidden = isSecret(object, place);
+  const near = isOwn || hasDefault(use) ? undefined : nearest(use.name, variables.defined.keys());
+  if (!isCertain && !isOwn) return undefined;
+  const name = isHidden ? "a variable here" : quoted(`\${${use.name}}`);
+  const meant = near === undefined ? undefined : variables.defined.get(near);
+  return reported("undefined-variable", hasDefault(use) ? "breaks" : "rejected", {
+    at: locate(object, place, use.start, use.end),
+    severity: isCertain ? "error" : "warning",
+    message: isOwn
+      ? `Flux takes ${name} for a variable of its own, though it is the shell's`
+      : `no source of this Flux Kustomization defines ${name}`,
+    effect: hasDefault(use)
+      ? "Flux puts the default in its place, so the shell never sees the variable"
+      : "Flux fails the build; before 2.9, or without StrictPostBuildSubstitutions, it erases the variable",
+    help: isOwn
+      ? `double the \`$\`, ${TURN_OFF}`
+      : near === undefined
+        ? "define it in `postBuild`, or give it a default; if it is not meant for Flux, double the `$`"
+        : undefined,
+    suggestion: isHidden ? undefined : near,
+    related: [meant ? { at: { ...meant.at, part: "key" }, label: "defined here" } : substitutedBy(variables)],
+  });
+}
+
+function substitutedBy({ at }: Variables): Related {
+  return { at, label: "substitution is turned on here" };
+}
+
+/** The script sets the variable itself, or a container's `env` does, to something other than Flux's variable. */
+function isShellVariable({ value }: Built, { text, path }: Place, name: string): boolean {
+  const own = `\\$\\{${name}\\b`;
+  const setters = [`(?:^|[\\s;(])${name}=(?!.*${own})`, `\\bfor ${name} in\\b`, `\\bread (?:-\\w+ )*(?:\\w+ )*${name}\\b`];
+  if (!/^\w+$/.test(name)) return false;
+  if (new RegExp(setters.join("|"), "m").test(text)) return true;
+  const command = path.findLastIndex((step) => step === "command" || step === "args");
+  const container = path.slice(0, Math.max(command, 0)).reduce<Json | undefined>(child, value);
+  const env = command < 0 ? undefined : child(container, "env");
+  const given = isList(env) ? env.find((entry) => stringAt(entry, "name") === name) : child(env, name);
+  const written = isObject(given) ? given.value : given;
+  return given !== undefined && !new RegExp(own).test(typeof written === "string" ? written : "");
+}
+
+function isSecret({ value }: Built, { path }: Place): boolean {
+  return value.kind === "Secret" && path[0] !== "metadata";
+}
+
+function locate(object: Built, { path, part, text }: Place, start = 0, end = text.length): Location {
+  const { at, isAltered } = trace(object, path, part);
+  if (isAltered || !text.includes("\n")) return at;
+  const span = new Lines(text).spanOf({ start, end });
+  // A generator's file is the string itself.
+  return at.isVerbatim ? { ...at, inside: span } : at.span && at.path.length === 0 ? { ...at, span } : at;
+}

@@ -1,0 +1,58 @@
+import { isList, isObject, type Json, listAt, type Path, setKey } from "../base/json.ts";
+import { type Built, revise, type Writer } from "../model/built.ts";
+import type { Location } from "../model/finding.ts";
+import type { Tree } from "../model/tree.ts";
+import { asWritten } from "../model/unknown.ts";
+import { readManifests } from "./files.ts";
+
+/** A value, and where a Flux or Argo CD object gives it. */
+export interface Override {
+  readonly value: Json;
+  readonly at: Location;
+}
+
+export function below(at: Location, ...path: Path): Location {
+  return { ...at, path: [...at.path, ...path] };
+}
+
+/** For what stands `depth` steps deep in the result, and is written at `at`. */
+export function writerAt(at: Location, depth: number): Writer {
+  return (path, part) => ({ ...below(at, ...path.slice(depth)), part });
+}
+
+/** Nothing when it cannot be read, which kustomize will say. */
+export function readKustomization(tree: Tree, file: string): Built | undefined {
+  const { objects, findings } = readManifests(tree, file);
+  if (findings.some(({ outcome }) => outcome !== "dropped")) return undefined;
+  return objects[0] ?? { value: {}, id: { file, document: 0 } };
+}
+
+export function setSetting(kustomization: Built, key: string, { value, at }: Override): Built {
+  return revise(kustomization, { ...kustomization.value, [key]: unmasked(value) }, writerAt(at, 1));
+}
+
+/** Puts an entry at a place in a list: by default, at its end. */
+export function setEntry(kustomization: Built, key: string, { value, at }: Override, index = -1): Built {
+  const entries = listAt(kustomization.value, key);
+  const changed = index < 0 ? [...entries, unmasked(value)] : entries.with(index, unmasked(value));
+  return revise(kustomization, { ...kustomization.value, [key]: changed }, writerAt(at, 2));
+}
+
+/** Adds labels or annotations to those of an object. */
+export function withMetadata(object: Built, key: "labels" | "annotations", { value: pairs, at }: Override): Built {
+  const { metadata } = object.value;
+  if (!isObject(pairs) || Object.keys(pairs).length === 0 || !isObject(metadata)) return object;
+  const own = metadata[key] ?? {};
+  if (!isObject(own)) return object;
+  return revise(object, { ...object.value, metadata: { ...metadata, [key]: { ...own, ...pairs } } }, writerAt(at, 2));
+}
+
+/** kustomize gets a variable as it was written. It becomes a gap again wherever it ends up. */
+export function unmasked(value: Json): Json {
+  if (typeof value === "string") return asWritten(value);
+  if (isList(value)) return value.map(unmasked);
+  if (!isObject(value)) return value;
+  const copy: Record<string, Json> = {};
+  for (const [key, item] of Object.entries(value)) setKey(copy, asWritten(key), unmasked(item));
+  return copy;
+}
