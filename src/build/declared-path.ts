@@ -18,7 +18,8 @@ export interface DeclaredPath {
 export function buildOfBadPath(tree: Tree, { written, at, top, folder, effect }: DeclaredPath): WholeBuild | undefined {
   const type = tree.typeOf(folder);
   if (type === "folder") return undefined;
-  if (type === "file") return failure("path-not-found", { at, message: `${quoted(written)} is a file, not a folder`, effect });
+  if (type === "file")
+    return failure("path-not-found", { at, message: `${quoted(written)} is a file, not a folder`, effect });
   if (mayBeSupplied(tree, folder)) return notBuilt(at, `${quoted(written)} is ignored by git, or is in a submodule`);
   return failure("path-not-found", missingPath(at, written, nearestPath(tree, top, written), effect));
 }

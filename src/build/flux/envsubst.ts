@@ -104,7 +104,9 @@ export function expand(expansion: Expansion, value: string, args: readonly strin
     case "/#":
       return second !== undefined && value.startsWith(first) ? second + value.slice(first.length) : value;
     case "/%":
-      return second !== undefined && value.endsWith(first) ? value.slice(0, value.length - first.length) + second : value;
+      return second !== undefined && value.endsWith(first)
+        ? value.slice(0, value.length - first.length) + second
+        : value;
     default:
       return /^[#%]/.test(operator) ? trimmed(value, first, operator) : value;
   }

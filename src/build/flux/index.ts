@@ -60,7 +60,8 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
         const value = valueAt(spec, ["commonMetadata", key]) ?? null;
         object = withMetadata(object, key, { value, at: below(declaration.at, "spec", "commonMetadata", key) });
       }
-      if (isMarked(object, "reconcile", "disabled") || isMarked(object, "ssa", "ignore")) return withGaps(object, [NEVER_SENT]);
+      if (isMarked(object, "reconcile", "disabled") || isMarked(object, "ssa", "ignore"))
+        return withGaps(object, [NEVER_SENT]);
       return changes.some(isUnknown) ? withGaps(object, [UNKNOWN_CHANGES]) : object;
     });
   return {
@@ -79,10 +80,13 @@ function postBuildOf(source: FluxSource, faults: Reported[]): (object: Built) =>
   const names = variables ? invalidNames(variables) : [];
   const maskInherited = (object: Built): Built =>
     maskStrings(object, (text) =>
-      [...inherited].some((name) => text.includes(`\${${name}`)) ? { reason: "variable", cause: "holds a variable" } : undefined,
+      [...inherited].some((name) => text.includes(`\${${name}`))
+        ? { reason: "variable", cause: "holds a variable" }
+        : undefined,
     );
   return (object) => {
-    if (!variables || isMarked(object, "substitute", "disabled")) return inherited.size > 0 ? maskInherited(object) : object;
+    if (!variables || isMarked(object, "substitute", "disabled"))
+      return inherited.size > 0 ? maskInherited(object) : object;
     const result = substitute(object, variables, inherited);
     faults.push(...names.splice(0), ...mishapFindings(object, result.mishaps, variables));
     return result.object;
@@ -90,7 +94,9 @@ function postBuildOf(source: FluxSource, faults: Reported[]): (object: Built) =>
 }
 
 function isMarked({ value }: Built, key: string, word: string): boolean {
-  return ["labels", "annotations"].some((map) => stringAt(value, "metadata", map, `${GROUP}/${key}`)?.toLowerCase() === word);
+  return ["labels", "annotations"].some(
+    (map) => stringAt(value, "metadata", map, `${GROUP}/${key}`)?.toLowerCase() === word,
+  );
 }
 
 /** Other kinds may be meant to keep their `sops` field, for an operator that decrypts them in the cluster. */

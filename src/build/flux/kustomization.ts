@@ -1,4 +1,14 @@
-import { child, isList, isObject, type Json, type JsonObject, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
+import {
+  child,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  stringAt,
+  stringify,
+  valueAt,
+} from "../../base/json.ts";
 import { absolute, inFolder, relativeTo } from "../../base/paths.ts";
 import { type Built, revise } from "../../model/built.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -72,7 +82,10 @@ function withSpec(tree: Tree, start: Built, { declaration, folder }: FluxSource,
     return isMissing && child(spec, "ignoreMissingComponents") === true ? undefined : entry;
   });
   append("patchesStrategicMerge", (entry) => stringify(entry));
-  append("patchesJson6902", (entry) => ({ target: child(entry, "target") ?? {}, patch: stringify(listAt(entry, "patch")) }));
+  append("patchesJson6902", (entry) => ({
+    target: child(entry, "target") ?? {},
+    patch: stringify(listAt(entry, "patch")),
+  }));
   for (const [index, image] of listAt(spec, "images").entries()) {
     if (!isObject(image)) continue;
     const place = listAt(result.value, "images").findIndex((other) => child(other, "name") === image.name);

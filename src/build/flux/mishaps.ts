@@ -94,7 +94,11 @@ function substitutedBy({ at }: Variables): Related {
 /** The script sets the variable itself, or a container's `env` does, to something other than Flux's variable. */
 function isShellVariable({ value }: Built, { text, path }: Place, name: string): boolean {
   const own = `\\$\\{${name}\\b`;
-  const setters = [`(?:^|[\\s;(])${name}=(?!.*${own})`, `\\bfor ${name} in\\b`, `\\bread (?:-\\w+ )*(?:\\w+ )*${name}\\b`];
+  const setters = [
+    `(?:^|[\\s;(])${name}=(?!.*${own})`,
+    `\\bfor ${name} in\\b`,
+    `\\bread (?:-\\w+ )*(?:\\w+ )*${name}\\b`,
+  ];
   if (!/^\w+$/.test(name)) return false;
   if (new RegExp(setters.join("|"), "m").test(text)) return true;
   const command = path.findLastIndex((step) => step === "command" || step === "args");

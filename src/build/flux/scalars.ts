@@ -27,7 +27,8 @@ export function escaped(text: string, style: Style): string {
 /** What is read back from a place that now holds this text. Nothing when that is no longer YAML. */
 export function readBack(text: string, style: Style, place: "key" | "value" | "item"): Json | undefined {
   if (style === "block" || (style !== "plain" && !/["'\\]/.test(text))) return text;
-  if (style === "plain" && HARMLESS.test(text)) return place === "key" ? String(resolvePlain(text)) : resolvePlain(text);
+  if (style === "plain" && HARMLESS.test(text))
+    return place === "key" ? String(resolvePlain(text)) : resolvePlain(text);
   const quote = { plain: "", single: "'", double: '"' }[style];
   const scalar = quote + text + quote;
   const line = { key: `${scalar}: 0`, value: `0: ${scalar}`, item: `- ${scalar}` }[place];

@@ -99,7 +99,9 @@ function inText(text: string, pass: Pass, part?: "key"): Json {
   }
   const style = styleOf(text);
   // What the author wrote was escaped for its quotes. A variable's value is pasted in as it is.
-  const pasted = results.map((result = "", index) => (typeof pieces[index] === "string" ? escaped(result, style) : result));
+  const pasted = results.map((result = "", index) =>
+    typeof pieces[index] === "string" ? escaped(result, style) : result,
+  );
   const value = readBack(pasted.join(""), style, part ?? (typeof place.path.at(-1) === "number" ? "item" : "value"));
   if (value !== undefined) return value;
   pass.mishaps.push({ ...place, cause: "no-longer-yaml", by });

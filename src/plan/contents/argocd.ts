@@ -1,10 +1,10 @@
 import { child, isList, isObject, type Json, type JsonObject, listAt, type Path, stringAt } from "../../base/json.ts";
-import { mergePatch } from "../../base/merge-patch.ts";
 import { ALWAYS } from "../../base/memo.ts";
-import { trace } from "../../model/trace.ts";
+import { mergePatch } from "../../base/merge-patch.ts";
 import { absolute, inFolder, relativeTo } from "../../base/paths.ts";
 import { type Built, revise } from "../../model/built.ts";
 import type { Location } from "../../model/finding.ts";
+import { trace } from "../../model/trace.ts";
 import type { Tree } from "../../model/tree.ts";
 import { globPattern, isChart, kustomizationFile, walk } from "../../model/tree-walk.ts";
 import type { ArgoSource, Declaration } from "../../model/unit.ts";
@@ -38,7 +38,8 @@ export function argoContents(tree: Tree, part: Part, declaration: Declaration): 
   const source = withOverrides(tree, part, declaration);
   const settings = source.value;
   const named = TOOLS.filter((name) => (name === "plugin" ? isObject(settings.plugin) : !isZero(settings[name])));
-  const tool = named[0] ?? (kustomizationFile(tree, folder) ? "kustomize" : isChart(tree, folder) ? "helm" : "directory");
+  const tool =
+    named[0] ?? (kustomizationFile(tree, folder) ? "kustomize" : isChart(tree, folder) ? "helm" : "directory");
   const found = tool === "directory" ? filesOf(tree, folder, settings.directory) : [];
   return {
     tool,
@@ -94,7 +95,8 @@ function isPassedOver(tree: Tree, file: string): boolean {
     const text = tree.text(file);
     if (text === undefined) return false;
     if (text.includes("+argocd:skip-file-rendering")) return true;
-    if (file.endsWith(".json") || ["apiVersion:", "kind:", "metadata:"].every((key) => text.includes(key))) return false;
+    if (file.endsWith(".json") || ["apiVersion:", "kind:", "metadata:"].every((key) => text.includes(key)))
+      return false;
     const [first] = readEntries(text);
     return !stringAt(first?.value, "kind");
   };

@@ -30,7 +30,9 @@ function linesOf(folder: string, text: string): Line[] {
 }
 
 function linesIn(tree: Tree, folder: string): readonly Line[] {
-  return tree.memo.get("sourceignore", folder, () => linesOf(folder, tree.text(inFolder(folder, ".sourceignore")) ?? ""));
+  return tree.memo.get("sourceignore", folder, () =>
+    linesOf(folder, tree.text(inFolder(folder, ".sourceignore")) ?? ""),
+  );
 }
 
 /** What Flux's source controller leaves out when it packs a repository. */
