@@ -36,6 +36,14 @@ export function listAt(value: Json | undefined, ...path: Path): readonly Json[] 
   return isList(found) ? found : [];
 }
 
+export function objectsAt(value: Json | undefined, ...path: Path): JsonObject[] {
+  return listAt(value, ...path).filter(isObject);
+}
+
+export function stringsAt(value: Json | undefined, ...path: Path): string[] {
+  return listAt(value, ...path).filter((item) => typeof item === "string");
+}
+
 /** Assigns a key that came from the input, so that `__proto__` stays a key. */
 export function setKey<V>(target: Record<string, V>, key: string, value: V): void {
   if (key !== "__proto__") target[key] = value;

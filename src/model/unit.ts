@@ -17,6 +17,8 @@ export interface Unit<S extends Source = Source> {
   readonly anchor: string;
   /** Absent when nothing shows who applies it. */
   readonly applier?: ApplierName;
+  /** It only lists kustomizations that Flux or Argo CD applies one by one, so its objects are never sent together. */
+  readonly isUmbrella?: boolean;
   /** Its applier deletes the objects that leave it. */
   readonly prunes?: boolean;
   /** The Flux Kustomizations that are applied before this one can be: all that it depends on or is made by. */
@@ -124,4 +126,6 @@ export interface ArgoSource {
   readonly parts: readonly { readonly folder: string; readonly settings: Json; readonly path: Path }[];
   /** It has other sources too. */
   readonly hasOthers: boolean;
+  /** By the `ref` of each source that is this repository, its top. */
+  readonly refs?: Readonly<Record<string, string>>;
 }

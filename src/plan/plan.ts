@@ -13,6 +13,8 @@ export interface Plan {
   /** For the cluster of a lone file, the lone files of its folder. */
   unitsIn(cluster: ClusterId): readonly UnitId[];
   roleOf(file: string): Role;
+  /** The top of the repository that an Argo CD source names, when that is this one. */
+  topOf(repoUrl: string): string | undefined;
 }
 
 export interface PlanOptions {
@@ -24,6 +26,6 @@ export interface PlanOptions {
   readonly streams: ReadonlySet<string>;
   /** What the flag or the config says. */
   applierOf(file: string): ApplierName | undefined;
-  /** A unit's Flux and Argo CD objects, as they are built, declare further units. Equal units are built once. */
+  /** A unit's Flux and Argo CD objects, as they are built, declare further units. A build must rest on `source` alone. */
   build(unit: Unit): WholeBuild;
 }

@@ -1,0 +1,72 @@
+import { digest } from "../base/digest.ts";
+import { child, isList, isObject, type Json, objectsAt, stringAt, stringify, valueAt } from "../base/json.ts";
+import { ALWAYS } from "../base/memo.ts";
+import { type WholeBuild, wholeGap } from "../model/built.ts";
+import { headerOf } from "../model/object.ts";
+import type { Tree } from "../model/tree.ts";
+import type { Declaration, Unit } from "../model/unit.ts";
+import { objectsIn } from "../yaml/objects.ts";
+import { placeInChart } from "./charts.ts";
+
+export const FLUX_KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
+export const APPLICATION_SET = "ApplicationSet.argoproj.io";
+const DECLARING = [FLUX_KUSTOMIZATION, "Application.argoproj.io", APPLICATION_SET];
+
+export type Build = (unit: Unit) => WholeBuild;
+
+/** Finds the files that hold a Flux Kustomization, an Application or an ApplicationSet, with the paths written there. */
+export function declaringFiles(tree: Tree): () => ReadonlyMap<string, readonly string[]> {
+  const pathsIn = tree.memo.define("declared-paths", (file) => pathsWrittenIn(tree, file), ALWAYS);
+  return () => {
+    const files = ["Kustomization", "Application", "ApplicationSet"].flatMap((kind) => tree.mentioning(kind));
+    return new Map(files.flatMap((file) => (pathsIn(file) ? [[file, pathsIn(file) ?? []] as const] : [])));
+  };
+}
+
+function pathsWrittenIn(tree: Tree, file: string): string[] | null {
+  if (!/kustomize\.toolkit\.fluxcd\.io\/|argoproj\.io\/v1/.test(tree.text(file) ?? "")) return null;
+  if (placeInChart(tree, file)?.role === "chart-template") return [];
+  const objects = objectsIn(tree, file).filter(({ value }) => DECLARING.includes(headerOf(value).groupKind));
+  const paths = objects.flatMap(({ value }) => {
+    const spec = valueAt(value, ["spec", "template", "spec"]) ?? value.spec;
+    return [spec, child(spec, "source"), ...objectsAt(spec, "sources")].flatMap((one) => stringAt(one, "path") ?? []);
+  });
+  return objects.length > 0 ? paths : null;
+}
+
+/** The objects of a built unit that pass a test, each with its place. */
+export function builtObjects(unit: Unit, build: Build, wanted: (groupKind: string) => boolean): Declaration[] {
+  return build(unit).objects.flatMap((object, index) => {
+    if (!wanted(headerOf(object.value).groupKind) || wholeGap(object)?.reason === "patch") return [];
+    return { object: object.value, at: { object: object.id, path: [], built: { unit: unit.id, index } } };
+  });
+}
+
+/** Stands for all that a unit's build rests on, beside the tree. */
+export function keyOf({ id, source }: Unit): string {
+  return source.kind === "flux" || source.kind === "argocd" ? `${id} ${digest(stringify(source))}` : id;
+}
+
+export function declarationsIn(tree: Tree, unit: Unit, build: Build): readonly Declaration[] {
+  return tree.memo.get(
+    "declarations",
+    keyOf(unit),
+    () => builtObjects(unit, build, (groupKind) => DECLARING.includes(groupKind)),
+    (found) => found.every(mayBeKept),
+  );
+}
+
+/** A declaration can carry a Secret's value: in a patch, in a chart's values, or as a variable that one takes. */
+export function mayBeKept({ object }: Declaration): boolean {
+  return !carriesValues(object);
+}
+
+const SECRET_PATCH = /kind["']?: *["']?Secret["']?\s*(?:$|[,}])|stringData|\/data\b|\bdata["']?:/m;
+const VALUE_KEYS: ReadonlySet<string> = new Set(["substitute", "values", "valuesObject", "parameters", "elements"]);
+
+function carriesValues(value: Json | undefined): boolean {
+  if (isList(value)) return value.some(carriesValues);
+  if (!isObject(value)) return false;
+  if (typeof value.patch === "string" && SECRET_PATCH.test(value.patch)) return true;
+  return Object.keys(value).some((key) => VALUE_KEYS.has(key) || carriesValues(value[key]));
+}

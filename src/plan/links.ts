@@ -1,0 +1,119 @@
+import { isObject, type Json, type JsonObject, listAt, stringAt } from "../base/json.ts";
+import { absolute, baseName, folderOf, isWithin } from "../base/paths.ts";
+import type { Tree } from "../model/tree.ts";
+import { kustomizationFile } from "../model/tree-walk.ts";
+import { objectsIn } from "../yaml/objects.ts";
+import { readEntries } from "../yaml/read.ts";
+
+export type Purpose = "resource" | "component" | "patch" | "generator-input" | "plugin" | "kustomize-config";
+
+/** A path of the repository that a kustomization names. It need not exist. */
+export interface Link {
+  readonly path: string;
+  readonly purpose: Purpose;
+}
+
+/** Where paths are named. `*` is every item of a list. */
+type Place = readonly [Purpose | "secret-input", ...string[]];
+
+const inputsOf = (purpose: Place[0], ...steps: string[]): Place[] => [
+  [purpose, ...steps, "files", "*"],
+  [purpose, ...steps, "envs", "*"],
+  [purpose, ...steps, "env"],
+];
+
+const PLACES: readonly Place[] = [
+  ["resource", "resources", "*"],
+  ["resource", "bases", "*"],
+  ["component", "components", "*"],
+  ["patch", "patches", "*"],
+  ["patch", "patches", "*", "path"],
+  ["patch", "patchesStrategicMerge", "*"],
+  ["patch", "patchesJson6902", "*", "path"],
+  ...inputsOf("generator-input", "configMapGenerator", "*"),
+  ...inputsOf("secret-input", "secretGenerator", "*"),
+  ["generator-input", "helmCharts", "*", "valuesFile"],
+  ["generator-input", "helmCharts", "*", "additionalValuesFiles", "*"],
+  ["generator-input", "helmChartInflationGenerator", "*", "values"],
+  ["kustomize-config", "configurations", "*"],
+  ["kustomize-config", "crds", "*"],
+  ["kustomize-config", "openapi", "path"],
+  ["kustomize-config", "replacements", "*", "path"],
+];
+
+const PLUGIN_KEYS = ["generators", "transformers", "validators"];
+
+/** A plugin's paths start at the kustomization that runs it, wherever its own settings are. */
+const PLUGIN_PLACES: ReadonlyMap<string, readonly Place[]> = new Map([
+  ["PatchTransformer", [["patch", "path"]]],
+  ["PatchJson6902Transformer", [["patch", "path"]]],
+  ["PatchStrategicMergeTransformer", [["patch", "paths", "*"]]],
+  ["ReplacementTransformer", [["kustomize-config", "replacements", "*", "path"]]],
+  ["ValueAddTransformer", [["kustomize-config", "targetFilePath"]]],
+  ["HelmChartInflationGenerator", [["generator-input", "valuesFile"]]],
+  ["ConfigMapGenerator", inputsOf("generator-input")],
+  ["SecretGenerator", inputsOf("secret-input")],
+]);
+
+const REMOTE =
+  /^(?:[a-z][a-z\d+]*:(?:\/\/|:)|[\w-]+@[\w.-]+[:/]|(?:github\.com|gitlab\.com|bitbucket\.org)[/:])|\?(?:ref|version)=/i;
+/** Patches and plugins' settings may stand where a path would. */
+const INLINE = /\n|: |^\s*[[{]/;
+
+/** A folder's kustomization as it is written. Empty when it cannot be read. */
+export function kustomizationIn(tree: Tree, folder: string): JsonObject {
+  const file = kustomizationFile(tree, folder);
+  return (file && objectsIn(tree, file)[0]?.value) || {};
+}
+
+export function readLinks(tree: Tree, folder: string): Link[] {
+  const kustomization = kustomizationIn(tree, folder);
+  const links = linksAt(tree, folder, kustomization, PLACES);
+  for (const written of PLUGIN_KEYS.flatMap((key) => textsAt(kustomization, [key, "*"]))) {
+    const path = INLINE.test(written) || REMOTE.test(written) ? undefined : absolute(folder, written);
+    if (path) links.push({ path: tree.real(path), purpose: "plugin" });
+    const plugins = path ? pluginsAt(tree, path) : Array.from(readEntries(written), ({ value }) => value);
+    for (const plugin of plugins) {
+      links.push(...linksAt(tree, folder, plugin, PLUGIN_PLACES.get(stringAt(plugin, "kind") ?? "") ?? []));
+    }
+  }
+  return links;
+}
+
+function pluginsAt(tree: Tree, path: string): JsonObject[] {
+  const listed = (): string[] => textsAt(kustomizationIn(tree, path), ["resources", "*"]);
+  const files = tree.typeOf(path) === "folder" ? listed().map((name) => absolute(path, name)) : [path];
+  return files.flatMap((file) => objectsIn(tree, file).map(({ value }) => value));
+}
+
+function linksAt(tree: Tree, folder: string, settings: Json | undefined, places: readonly Place[]): Link[] {
+  return places.flatMap(([purpose, ...steps]) =>
+    textsAt(settings, steps).flatMap((text): Link[] => {
+      // A generator's file may be given as `key=path`.
+      const written = steps.at(-2) === "files" ? text.slice(text.indexOf("=") + 1) : text;
+      if (!written || INLINE.test(written) || REMOTE.test(written)) return [];
+      const path = absolute(folder, written);
+      if (purpose !== "secret-input") return [{ path: tree.real(path), purpose }];
+      return isListed(tree, path) ? [{ path: tree.real(path), purpose: "generator-input" }] : [];
+    }),
+  );
+}
+
+/** `files: [password=hunter2]` is a common slip, so such a path is not put to the tree, whose questions are kept. */
+function isListed(tree: Tree, path: string): boolean {
+  if (path === tree.root || !isWithin(tree.root, path)) return path === tree.root;
+  const folder = folderOf(path);
+  return isListed(tree, folder) && tree.list(folder).includes(baseName(path));
+}
+
+function textsAt(value: Json | undefined, [step, ...rest]: readonly string[]): string[] {
+  if (step === undefined) return typeof value === "string" ? [value] : [];
+  if (step === "*") return listAt(value).flatMap((item) => textsAt(item, rest));
+  return isObject(value) ? textsAt(inAnyCase(value, step), rest) : [];
+}
+
+/** kustomize reads its settings with Go's JSON decoder, to which the case of a key means nothing. */
+function inAnyCase(object: JsonObject, key: string): Json | undefined {
+  const written = Object.keys(object).find((other) => other.toLowerCase() === key.toLowerCase());
+  return written === undefined ? undefined : object[written];
+}

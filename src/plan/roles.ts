@@ -1,0 +1,43 @@
+import { baseName, folderOf } from "../base/paths.ts";
+import { foldersAbove, KUSTOMIZATION_NAMES, shown } from "../model/tree-walk.ts";
+import type { Role } from "../model/unit.ts";
+import { placeInChart } from "./charts.ts";
+import type { Graph } from "./graph.ts";
+import { strayPatchTest } from "./stray-patches.ts";
+
+export type LoneRole = "loose" | "fragment" | "test-step";
+
+/** What a test of Go or Kyverno reads, and what KUTTL compares objects with. */
+const TEST_PART = /(?:^|\/)(?:testdata\/|\.kyverno-test\/|\d+-(?:assert|errors)[^/]*$)/;
+const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
+
+/** Tells what a file that nothing takes in is, from its name and its place. */
+export function loneRoleReader(graph: Graph): (file: string) => LoneRole {
+  const { tree } = graph;
+  const isStrayPatch = strayPatchTest(graph);
+  const hasTest = tree.memo.define("has-test", (folder) => tree.list(folder).some((name) => CHAINSAW_TEST.test(name)));
+  return (file) => {
+    if (foldersAbove(tree, file).slice(0, 2).some(hasTest)) return "test-step";
+    return TEST_PART.test(shown(tree, file)) || isStrayPatch(file) ? "fragment" : "loose";
+  };
+}
+
+/** What a file is to the kustomizations and the chart that take it in. Nothing when none does. */
+export function roleInGraph(graph: Graph, file: string): Role | undefined {
+  if (KUSTOMIZATION_NAMES.includes(baseName(file)) && graph.kustomizations().has(folderOf(file)))
+    return "kustomization";
+  const purposes = graph
+    .mentionsOf(file)
+    .map(({ by, purpose }) => (purpose === "resource" && givesPlugins(graph, by) ? "plugin" : purpose));
+  if (purposes.includes("resource")) return "manifest";
+  const inChart = placeInChart(graph.tree, file)?.role;
+  if (inChart === "chart-template" || purposes.length === 0) return inChart;
+  if (purposes.includes("patch")) return "patch";
+  return purposes.includes("generator-input") ? "generator-input" : "kustomize-config";
+}
+
+/** The resources of a folder that is listed under `transformers` are settings. */
+function givesPlugins(graph: Graph, folder: string): boolean {
+  const mentions = graph.mentionsOf(folder);
+  return mentions.length > 0 && mentions.every(({ purpose }) => purpose === "plugin");
+}
