@@ -44,7 +44,8 @@ function reportNoMatch(attempts: readonly Attempt[], walk: Walk): void {
   const reasons = [...new Set(attempts.map(({ faults }) => faults[0]?.finding.message))];
   const help = `mend one of these: ${reasons.slice(0, MOST_REASONS_SHOWN).join("; ")}`;
   const message = `${name} has none of the forms that its schema allows`;
-  addFault(walk, "invalid-value", { at, message, help }, { blocksCel: true, wants });
+  const isNewChoice = attempts.some((attempt) => attempt.faults.every((fault) => fault.isNewChoice));
+  addFault(walk, "invalid-value", { at, message, help }, { blocksCel: true, wants, isNewChoice });
 }
 
 function tooMany(matched: readonly Attempt[]): string {

@@ -54,7 +54,7 @@ export function checkEnum(value: Json, allowed: readonly Json[], walk: Walk): bo
   const wanted = listed(more > 1 ? [...choices.slice(0, MOST_CHOICES_SHOWN), `one of ${more} more`] : choices);
   const message = `${nameAt(at.path)} is ${shown(value)}, and must be ${wanted}`;
   const fix = suggestion ? safeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
-  addFault(walk, "invalid-value", { at, message, suggestion, fix }, { blocksCel: true });
+  addFault(walk, "invalid-value", { at, message, suggestion, fix }, { blocksCel: true, isNewChoice: !suggestion });
   return true;
 }
 

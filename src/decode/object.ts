@@ -84,17 +84,11 @@ function decodeBuiltin(object: JsonObject, kind: KindSchema, walk: Walk): JsonOb
   return kind.statusSubresource && value.status !== undefined ? revise(undefined, value, "status", undefined) : value;
 }
 
-const CATALOG_HELP = "if your cluster's CRD differs from the catalog's, give it to `kubevet schemas add`";
-
 /** Says what a finding rests on, and softens it when that may lag behind the cluster. */
 function weighed(finding: Reported, { origin, builtin }: KindSchema, { release }: DecodeOptions): Reported {
   const labelled = { ...finding, schema: origin.label };
   const softened = finding.severity === "error" ? "warning" : finding.severity;
-  if (origin.source === "catalog" && finding.at.path[0] !== "metadata") {
-    if (finding.suggestion || finding.severity !== "error") return { ...labelled, fix: undefined };
-    const help = finding.help ? `${finding.help} (${CATALOG_HELP})` : CATALOG_HELP;
-    return { ...labelled, severity: "warning", help, fix: undefined };
-  }
+  if (origin.source === "catalog" && finding.at.path[0] !== "metadata") return { ...labelled, fix: undefined };
   const mayBeNew = release.ahead && builtin && finding.outcome === "dropped";
   return mayBeNew
     ? { ...labelled, severity: softened, fix: finding.fix && { ...finding.fix, safety: "unsafe" } }

@@ -1,6 +1,7 @@
 import { formatPath, type Path } from "../base/json.ts";
 import { counted, quoted } from "../base/text.ts";
 import { firstFew, type Location, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
+import { lagExcuses, restsOn, softened } from "./catalog.ts";
 import { consequenceOf } from "./consequences.ts";
 import { type Hint, type HintContext, hintFor } from "./field-hints.ts";
 import { type Fault, nameAt, type Stray, type Walk } from "./walk.ts";
@@ -12,33 +13,34 @@ const MOST_REPORTED = 500;
 /** All that a walk found. A stray key and the missing field that it was meant as become one finding. */
 export function findingsOf(walk: Walk, context: HintContext): Reported[] {
   const { strays, faults } = walk;
-  if (strays.length === 0) return firstOf(faults);
+  const mayLag = context.kind.origin.source === "catalog";
   const wanting = new Map<string, Fault>();
   for (const fault of faults) for (const path of fault.wants ?? []) wanting.set(formatPath(path), fault);
 
   const hints = strays.slice(0, MOST_HINTED).map((stray) => hintFor(stray, context));
   const claims = hints.flatMap(({ targets = [] }) => targets.map(formatPath));
   const explained = new Set(claims.map((claim) => wanting.get(claim)));
+  const newFields = mayLag ? strays.slice(0, MOST_REPORTED).filter((_stray, index) => !hints[index]?.targets) : [];
   const findings = strays.slice(0, MOST_REPORTED).map((stray, index) => {
     const hint = hints[index] ?? {};
     const required = hint.targets?.find((target) => wanting.has(formatPath(target)));
     // Renaming two keys to one name would lose one of them.
     const contested = claims.filter((claim) => claim === formatPath(hint.targets?.[0] ?? [])).length > 1;
-    return strayFinding(stray, { ...hint, certain: hint.certain && !contested }, required, walk, context);
+    const finding = strayFinding(stray, { ...hint, certain: hint.certain && !contested }, required, walk, context);
+    return mayLag && !hint.targets ? softened(finding) : finding;
   });
   const rest = strays[MOST_REPORTED];
   if (rest) {
     const message = `${counted(strays.length - MOST_REPORTED, "more unknown field")}, from this one on`;
-    findings.push(reported("unknown-field", "dropped", { at: keyLocation(rest, walk), message }));
+    const finding = reported("unknown-field", "dropped", { at: keyLocation(rest, walk), message });
+    findings.push(mayLag ? softened(finding) : finding);
   }
-  return [...findings, ...firstOf(faults.filter((fault) => !explained.has(fault)))];
-}
-
-function firstOf(faults: readonly Fault[]): Reported[] {
-  return firstFew(
-    faults.map(({ finding }) => finding),
-    MOST_REPORTED,
-  );
+  const others = faults
+    .filter((fault) => !explained.has(fault))
+    .map((fault) =>
+      mayLag && (lagExcuses(fault) || restsOn(fault, newFields)) ? softened(fault.finding) : fault.finding,
+    );
+  return [...findings, ...firstFew(others, MOST_REPORTED)];
 }
 
 function keyLocation({ path, key }: Stray, walk: Walk): Location {

@@ -26,6 +26,8 @@ export interface Fault {
   readonly blocksCel: boolean;
   /** Absent fields that would cure it. A stray key that was meant as one of them is the real mistake. */
   readonly wants?: readonly Path[];
+  /** The value is like none of its enum's. */
+  readonly isNewChoice?: boolean;
 }
 
 /** The state of one pass over one object. */
@@ -60,10 +62,10 @@ export function addFault(
   walk: Walk,
   rule: string,
   finding: Finding,
-  { blocksCel = false, wants }: Partial<Pick<Fault, "blocksCel" | "wants">> = {},
+  { blocksCel = false, wants, isNewChoice }: Partial<Omit<Fault, "finding">> = {},
 ): void {
   if (walk.faults.length >= MOST_FAULTS) return;
-  walk.faults.push({ finding: reported(rule, "rejected", finding), blocksCel, wants });
+  walk.faults.push({ finding: reported(rule, "rejected", finding), blocksCel, wants, isNewChoice });
 }
 
 export function addStray(walk: Walk, parent: JsonObject, key: string, schema: Schema, silent = false): void {

@@ -165,14 +165,28 @@ describe("subresources and versions", () => {
   });
 });
 
-test("a catalog's word alone gives a warning, and never a fix", () => {
-  const kinds = kindsOf(crdOf([versionOf(fields({ interval: string, size: integer }))]), "catalog");
-  const { findings } = decode(widget({ intervall: "1m", brandNew: 1, size: "1" }), { kinds });
-  expect(findings.map(({ severity, fix, schema }) => [severity, fix, schema])).toEqual([
-    ["error", undefined, "widget.yaml"],
-    ["warning", undefined, "widget.yaml"],
-    ["warning", undefined, "widget.yaml"],
-  ]);
+test.each([
+  ["a near spelling", { intervall: "1m" }, ["error"]],
+  ["a wrong type", { size: "1" }, ["error"]],
+  ["a broken pattern", { interval: "soon" }, ["error"]],
+  ["a misplaced field", { attempts: 3 }, ["error"]],
+  ["a misspelled choice", { mode: "Strcit" }, ["error"]],
+  ["a failed CEL rule", { target: {} }, ["error"]],
+  ["a field that may be new", { brandNew: 1 }, ["warning"]],
+  ["a choice that may be new", { mode: "Adaptive" }, ["warning"]],
+  ["a missing field", { retry: {} }, ["warning"]],
+  ["a CEL rule that a new field may satisfy", { target: { selector: "a" } }, ["warning", "warning"]],
+])("on a catalog's word, %s is weighed by what a lag can excuse, and never fixed", (_what, spec, severities) => {
+  const schema = fields({
+    interval: { ...string, pattern: "^\\d+m$" },
+    size: integer,
+    mode: { ...string, enum: ["Strict", "Loose"] },
+    retry: fields({ attempts: integer }, { required: ["attempts"] }),
+    target: fields({ name: string }, { "x-kubernetes-validations": [{ rule: "has(self.name)" }] }),
+  });
+  const { findings } = decode(widget(spec), { kinds: kindsOf(crdOf([versionOf(schema)]), "catalog") });
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
+  expect(findings.filter(({ fix, schema: label }) => fix || label !== "widget.yaml")).toEqual([]);
 });
 
 test("a broken CRD gives no schema, and a broken keyword is left out", () => {
