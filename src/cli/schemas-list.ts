@@ -12,7 +12,7 @@ export function list({ store, pins, say }: StoreProject): void {
     return;
   }
   const stateOf = (set: SchemaSet): string[] => [
-    ...(lock.get(set.name)?.current === set.version ? ["current"] : []),
+    ...(lock.schemas.get(set.name)?.current === set.version ? ["current"] : []),
     ...(pins.some((pin) => labelOf(pin) === labelOf(set)) ? ["pinned"] : []),
     ...(store.read(set) ? [] : ["not in the store"]),
   ];

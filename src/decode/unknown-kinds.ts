@@ -64,7 +64,7 @@ function explainCustom(name: KindName, known: readonly KindName[], options: Deco
   const meant = preferredVersion(home ?? group, spelling ?? kind, options.schemas);
   if (!meant) return noSchema(name, options);
   // A catalog holds some of an operator's kinds and versions. Only a CRD says which there are.
-  if (meant.origin.source === "catalog" || meant.origin.source === "schema-location") {
+  if (["catalog", "chart", "schema-location"].includes(meant.origin.source)) {
     return noSchema(name, options, `${meant.origin.label} has ${describeKind(meant)}`);
   }
   const finding = spelling ? wrongKind(name, spelling, options) : wrongApiVersion(name, meant, known, options);

@@ -1,5 +1,5 @@
 import type { Json } from "../base/json.ts";
-import type { KindName } from "./schema.ts";
+import type { KindName, KindSchema } from "./schema.ts";
 
 /** A chart in a chart repository or an OCI registry, as a release asks for it. */
 export interface ChartPin {
@@ -29,10 +29,29 @@ export interface PulledChart {
   /** What `analyseChart` made of it. */
   readonly analysis: Json;
   /** The kinds that its CRDs define. */
-  readonly kinds: readonly KindName[];
+  readonly kinds: readonly (KindName & CrdSupply)[];
+  schemaOf(name: KindName): KindSchema | undefined;
+}
+
+/** How a chart comes to install a CRD. */
+export interface CrdSupply {
+  /** It lies in `crds/`. */
+  readonly isEarly: boolean;
+  /** Of each of these lists, one switch must be on. */
+  readonly needs: readonly (readonly Switch[])[];
+  /** It also rests on something that was not understood. */
+  readonly isDoubtful: boolean;
+}
+
+/** A value that turns part of a chart on. */
+export interface Switch {
+  readonly path: readonly string[];
+  /** By default. */
+  readonly isOn: boolean;
 }
 
 export interface PulledCharts {
   /** Nothing when the lock or the store lacks this very pin, as after its version has moved. */
   find(pin: ChartPin): PulledChart | undefined;
+  files(pin: ChartPin): ChartFiles | undefined;
 }

@@ -52,7 +52,7 @@ export interface Schema {
 }
 
 export interface SchemaOrigin {
-  readonly source: "bundled" | "crds-flag" | "added" | "repository" | "schema-location" | "catalog";
+  readonly source: "bundled" | "crds-flag" | "added" | "repository" | "schema-location" | "chart" | "catalog";
   /** For people: `Kubernetes 1.34`, `crds/widget.yaml`, `cert-manager@1.16.2`. */
   readonly label: string;
   /** The file that holds the CRD, when it is in the repository. */

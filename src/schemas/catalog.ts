@@ -18,7 +18,7 @@ export function withCatalogClient<T>(use: (client: CatalogClient) => Promise<T>)
   return withDownloads(
     (download) =>
       use(async (location) => {
-        const bytes = isUrl(location) ? await download(location) : undefined;
+        const bytes = isUrl(location) ? (await download(location))?.body : undefined;
         try {
           const text = !isUrl(location) && existsSync(location) ? readSaved(location) : bytes?.toString();
           return text === undefined ? undefined : jsonSchemaFile(text);

@@ -2,8 +2,12 @@ import { compareText } from "../base/text.ts";
 
 /** Ignores a final line ending, which git and other hooks may change in a store that is committed. */
 export function digestOf(text: string): string {
+  return sha256(text.trimEnd());
+}
+
+export function sha256(content: string | Uint8Array): string {
   const { createHash } = require("node:crypto") as typeof import("node:crypto");
-  return `sha256:${createHash("sha256").update(text.trimEnd()).digest("hex")}`;
+  return `sha256:${createHash("sha256").update(content).digest("hex")}`;
 }
 
 /** One digest for several named ones. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { causeOf, UsageError } from "../base/errors.ts";
 import { child } from "../base/json.ts";
 import { shortDigest } from "./digest.ts";
-import type { SchemaSet } from "./lock.ts";
+import type { LockedChart, SchemaSet } from "./lock.ts";
 
 export const STORE_FORMAT = 1;
 /** Begins with `_`, as no name of schemas can. */
@@ -14,6 +14,11 @@ export const BUILTIN_FOLDER = "_builtin";
 /** The digest keeps apart two projects that give other content the same name and version. */
 export function folderOf(root: string, { name, version, digest }: SchemaSet): string {
   return join(root, name, `${version}-${shortDigest(digest)}`);
+}
+
+/** Charts are kept by their content, so pins and projects that come to one archive share its folder. */
+export function chartFolder(root: string, { digest }: LockedChart): string {
+  return join(root, "_charts", digest.slice("sha256:".length, "sha256:".length + 32));
 }
 
 export function checkStoreFormat(root: string): void {

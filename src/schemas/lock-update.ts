@@ -18,7 +18,10 @@ export function compareVersions(a: string, b: string): number {
 
 /** Enters a version in the lock, and makes it the current one. */
 export function switchTo(lock: Lock, { name, version, ...locked }: SchemaSet): void {
-  lock.set(name, { current: version, versions: new Map(lock.get(name)?.versions).set(version, locked) });
+  lock.schemas.set(name, {
+    current: version,
+    versions: new Map(lock.schemas.get(name)?.versions).set(version, locked),
+  });
 }
 
 function textOf(lock: Lock): string {
@@ -26,8 +29,13 @@ function textOf(lock: Lock): string {
     current,
     versions: Object.fromEntries([...versions].sort(([a], [b]) => compareVersions(a, b))),
   });
-  const entries = [...lock].sort(([a], [b]) => compareText(a, b)).map(([name, entry]) => [name, entryOf(entry)]);
-  return `${JSON.stringify({ format: LOCK_FORMAT, schemas: Object.fromEntries(entries) }, null, 2)}\n`;
+  const entries = [...lock.schemas]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([name, entry]) => [name, entryOf(entry)]);
+  const schemas = Object.fromEntries(entries);
+  const charts = Object.fromEntries([...lock.charts].sort(([a], [b]) => compareText(a, b)));
+  const content = lock.charts.size > 0 ? { format: LOCK_FORMAT, schemas, charts } : { format: 1, schemas };
+  return `${JSON.stringify(content, null, 2)}\n`;
 }
 
 /** Changes the lock as it is now. Runs take turns, so that none undoes another's change. */

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { causeOf, UsageError } from "../base/errors.ts";
-import { isList, isObject, type Json, type JsonObject } from "../base/json.ts";
+import { isList, isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
 import { isCustomName, nameOfKey } from "./kind-key.ts";
 import { readSaved } from "./read.ts";
 
 export const LOCK_NAME = "kubevet.lock";
-export const LOCK_FORMAT = 1;
+/** Format 2 added `charts`. A lock without any is still written as format 1, which every release reads. */
+export const LOCK_FORMAT = 2;
 /** Pulled schemas are named after their API group: `catalog/cert-manager.io`. */
 export const CATALOG_PREFIX = "catalog/";
 
@@ -38,7 +39,18 @@ export interface LockEntry {
   readonly versions: Map<string, Locked>;
 }
 
-export type Lock = Map<string, LockEntry>;
+/** What a pin stood for when it was pulled. */
+export interface LockedChart {
+  readonly version: string;
+  /** Of its archive. */
+  readonly digest: string;
+}
+
+export interface Lock {
+  readonly schemas: Map<string, LockEntry>;
+  /** By the pin's label. */
+  readonly charts: Map<string, LockedChart>;
+}
 
 export interface SchemaSet extends Locked {
   readonly name: string;
@@ -54,13 +66,17 @@ export function labelOf({ name, version }: Pick<SchemaSet, "name" | "version">):
   return `${name}@${version}`;
 }
 
-export function lockedSet(lock: Lock, name: string, version = lock.get(name)?.current ?? ""): SchemaSet | undefined {
-  const locked = lock.get(name)?.versions.get(version);
+export function lockedSet(
+  lock: Lock,
+  name: string,
+  version = lock.schemas.get(name)?.current ?? "",
+): SchemaSet | undefined {
+  const locked = lock.schemas.get(name)?.versions.get(version);
   return locked && { ...locked, name, version };
 }
 
 export function setsOf(lock: Lock): SchemaSet[] {
-  return [...lock].flatMap(([name, { versions }]) =>
+  return [...lock.schemas].flatMap(([name, { versions }]) =>
     [...versions].map(([version, locked]) => ({ ...locked, name, version })),
   );
 }
@@ -68,7 +84,7 @@ export function setsOf(lock: Lock): SchemaSet[] {
 export function pinnedSet(lock: Lock, name: string, version: string): SchemaSet {
   const set = lockedSet(lock, name, version);
   if (set) return set;
-  const known = [...(lock.get(name)?.versions.keys() ?? [])];
+  const known = [...(lock.schemas.get(name)?.versions.keys() ?? [])];
   const has = known.length > 0 ? `has only ${known.join(", ")}` : "has no such name";
   const label = labelOf({ name, version });
   throw new UsageError(
@@ -83,7 +99,7 @@ export function readLock(projectRoot: string): Lock {
   try {
     text = readSaved(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return new Map();
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return { schemas: new Map(), charts: new Map() };
     throw new UsageError(`cannot read ${path}: ${causeOf(error)}`);
   }
   return parseLock(text);
@@ -107,7 +123,19 @@ function parseLock(text: string): Lock {
     );
   }
   if (!isObject(value.schemas)) faulty("it has no `schemas`");
-  return new Map(Object.entries(value.schemas).map(([name, entry]) => [name, parseEntry(name, entry)]));
+  const { charts = {} } = value;
+  if (!isObject(charts)) faulty("its `charts` is not a map");
+  return {
+    schemas: new Map(Object.entries(value.schemas).map(([name, entry]) => [name, parseEntry(name, entry)])),
+    charts: new Map(Object.entries(charts).map(([label, entry]) => [label, parseChart(label, entry)])),
+  };
+}
+
+function parseChart(label: string, entry: Json): LockedChart {
+  const [version, digest] = [stringAt(entry, "version"), stringAt(entry, "digest")];
+  if (!version || !digest || !isDigest(digest))
+    faulty(`the chart ${quoted(label)} lacks a \`version\` or a \`digest\``);
+  return { version, digest };
 }
 
 function parseEntry(name: string, entry: Json): LockEntry {

@@ -4,6 +4,7 @@ import { counted, quoted } from "../base/text.ts";
 import { withoutCredentials } from "../system/url.ts";
 import { withCatalogClient } from "./catalog.ts";
 import { describeChanges, lockedOf } from "./contents.ts";
+import { folderOf } from "./layout.ts";
 import {
   CATALOG_PREFIX,
   isPlainWord,
@@ -89,7 +90,7 @@ function setsNamed(lock: Lock, { name, version }: Reference): [SchemaSet, ...Sch
     const versions = [...new Set(named.map((set) => set.version))].join(", ");
     throw new UsageError(`${LOCK_NAME} has no version ${version} of ${name}, only ${versions}`);
   }
-  const meant = nearest(name, lock.keys());
+  const meant = nearest(name, lock.schemas.keys());
   const hint = meant ? `did you mean ${quoted(meant)}?` : "`kubevet schemas list` shows what it has";
   throw new UsageError(`${LOCK_NAME} has no schemas named ${quoted(name)}; ${hint}`);
 }
@@ -116,11 +117,11 @@ export async function removeSchemas({ store, pins, say }: StoreProject, referenc
     const sets = setsNamed(lock, reference);
     const pinned = pins.map(labelOf).find((label) => sets.some((set) => labelOf(set) === label));
     if (pinned) throw new UsageError(`the config pins ${pinned}; remove that pin first`);
-    for (const { name, version } of sets) lock.get(name)?.versions.delete(version);
-    for (const [name, entry] of lock) {
+    for (const { name, version } of sets) lock.schemas.get(name)?.versions.delete(version);
+    for (const [name, entry] of lock.schemas) {
       if (entry.versions.has(entry.current)) continue;
       const latest = [...entry.versions.keys()].sort(compareVersions).at(-1);
-      if (latest === undefined) lock.delete(name);
+      if (latest === undefined) lock.schemas.delete(name);
       else {
         entry.current = latest;
         switches.push(labelOf({ name, version: latest }));
@@ -129,7 +130,7 @@ export async function removeSchemas({ store, pins, say }: StoreProject, referenc
     return sets;
   });
   for (const set of removed) {
-    const user = store.release(set);
+    const user = store.release(folderOf(store.root, set));
     say(`removed ${labelOf(set)}${user ? `; its files stay in the store for ${user}` : ""}`);
   }
   for (const label of switches) say(`using ${label}`);

@@ -6,6 +6,7 @@ import { isUrl, portable } from "../system/url.ts";
 import { type CatalogClient, locationIn, PUBLIC_CATALOG, withCatalogClient } from "./catalog.ts";
 import { type Contents, describeChanges, lockedOf } from "./contents.ts";
 import { nameOfKey } from "./kind-key.ts";
+import { folderOf } from "./layout.ts";
 import { CATALOG_PREFIX, type Lock, labelOf, lockedSet, pinnedSet, readLock, type SchemaSet, setsOf } from "./lock.ts";
 import { switchTo, updateLock } from "./lock-update.ts";
 import { readSource } from "./read-source.ts";
@@ -31,7 +32,7 @@ async function runAll({ warn }: StoreProject, steps: readonly (() => Promise<voi
 }
 
 function currentSets(lock: Lock): SchemaSet[] {
-  return setsOf(lock).filter(({ name, version }) => lock.get(name)?.current === version);
+  return setsOf(lock).filter(({ name, version }) => lock.schemas.get(name)?.current === version);
 }
 
 /** Restores each version that is current or pinned. Others wait for `use`: their source may have moved on. */
@@ -73,7 +74,7 @@ async function update(project: StoreProject, old: SchemaSet, client: CatalogClie
   } else contents = await readSource(source, store.projectRoot, project.warn);
   const locked = lockedOf(source, contents);
   await updateLock(store.projectRoot, (lock) => {
-    const versions = [...(lock.get(old.name)?.versions ?? [])];
+    const versions = [...(lock.schemas.get(old.name)?.versions ?? [])];
     const known =
       locked.digest === old.digest ? old.version : versions.find(([, { digest }]) => digest === locked.digest)?.[0];
     const base = source.type === "catalog" ? today() : old.version.replace(/\+\d+$/, "");
@@ -95,7 +96,7 @@ function today(): string {
 
 function freeVersion(lock: Lock, name: string, base: string): string {
   let version = base;
-  for (let count = 1; lock.get(name)?.versions.has(version); count++) version = `${base}+${count}`;
+  for (let count = 1; lock.schemas.get(name)?.versions.has(version); count++) version = `${base}+${count}`;
   return version;
 }
 
@@ -183,6 +184,6 @@ async function extend({ store, say }: StoreProject, name: string, fetched: Fetch
     return { old, set };
   });
   // In a shared store, another branch of this project may still name the old folder.
-  if (old && old.digest !== set.digest && store.isPrivate) store.release(old);
+  if (old && old.digest !== set.digest && store.isPrivate) store.release(folderOf(store.root, old));
   say(`pulled ${counted(fetched.kinds.size, "schema")} into ${labelOf(set)} from ${describeSource(set.source)}`);
 }

@@ -81,8 +81,8 @@ async function unpack(
   const { location } = source;
   if (source.type === "chart") return unpackBytes(pullChart(location, source.version), shown);
   if (source.type === "url") {
-    const bytes = await withDownloads((download) => download(location));
-    return unpackBytes(bytes ?? refuse(`cannot fetch ${shown}: the server answered 404 Not Found`), shown);
+    const answer = await withDownloads((download) => download(location));
+    return unpackBytes(answer?.body ?? refuse(`cannot fetch ${shown}: the server answered 404 Not Found`), shown);
   }
   const path = resolve(root, location);
   try {

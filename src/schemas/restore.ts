@@ -53,7 +53,7 @@ export async function restore(project: StoreProject, set: SchemaSet, client: Cat
   }
   const found = lockedOf(source, contents);
   if (found.digest !== set.digest) {
-    const isCurrent = readLock(store.projectRoot).get(set.name)?.current === set.version;
+    const isCurrent = readLock(store.projectRoot).schemas.get(set.name)?.current === set.version;
     const advice = isCurrent ? "`kubevet schemas pull --update` accepts that" : "use or pin another version";
     throw new UsageError(
       `cannot restore ${label}: ${describeSource(source)} no longer has the digest in ${LOCK_NAME} (${describeChanges(set, found)}); ${advice}`,

@@ -69,7 +69,7 @@ export function releaseOf({ versionText, minor }: SchemaSettings): string {
 function setsInUse(lock: Lock, pins: SchemaSettings["pins"]): SchemaSet[] {
   const pinned = Object.entries(pins).map(([name, version]) => pinnedSet(lock, name, version));
   const others = setsOf(lock).filter(
-    (set) => !Object.hasOwn(pins, set.name) && set.version === lock.get(set.name)?.current,
+    (set) => !Object.hasOwn(pins, set.name) && set.version === lock.schemas.get(set.name)?.current,
   );
   const isCluster = (set: SchemaSet): number => Number(set.source.type === "cluster");
   return [pinned, others].flatMap((sets) => sets.sort((a, b) => isCluster(a) - isCluster(b)));

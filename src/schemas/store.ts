@@ -6,7 +6,7 @@ import { type StoreSettings, storeRoot } from "../system/user-folders.ts";
 import { type Contents, lockedOf } from "./contents.ts";
 import { digestOf, shortDigest } from "./digest.ts";
 import { fileOfKey } from "./kind-key.ts";
-import { BUILTIN_FOLDER, checkStoreFormat, folderOf, STORE_FORMAT, STORE_MARKER } from "./layout.ts";
+import { BUILTIN_FOLDER, chartFolder, checkStoreFormat, folderOf, STORE_FORMAT, STORE_MARKER } from "./layout.ts";
 import { readLock, type SchemaSet, setsOf } from "./lock.ts";
 
 /** One small file for each project that shares the store, holding the project's path. */
@@ -42,16 +42,19 @@ export class Store {
     }
   }
 
-  /** Fills a temporary folder and then renames it, so that a folder under its real name is always whole. */
   install(set: SchemaSet, contents: Contents): void {
-    this.enrol();
-    if (this.read(set)) return;
-    const folder = folderOf(this.root, set);
-    const temporary = temporaryBeside(folder);
     const files = [
       ...[...contents.kinds].map(([key, text]) => [fileOfKey(key), text] as const),
       ...[...(contents.builtin?.files ?? [])].map(([name, text]) => [join(BUILTIN_FOLDER, name), text] as const),
     ];
+    this.fill(folderOf(this.root, set), files, () => this.read(set) !== undefined);
+  }
+
+  /** Fills a temporary folder and then renames it, so that a folder under its real name is always whole. */
+  fill(folder: string, files: Iterable<readonly [string, string | Uint8Array]>, isWhole: () => boolean): void {
+    this.enrol();
+    if (isWhole()) return;
+    const temporary = temporaryBeside(folder);
     try {
       if (!existsSync(join(this.root, STORE_MARKER))) {
         writeAtomically(join(this.root, STORE_MARKER), `{ "format": ${STORE_FORMAT} }\n`);
@@ -60,13 +63,13 @@ export class Store {
         mkdirSync(dirname(join(temporary, name)), { recursive: true });
         writeFileSync(join(temporary, name), text, { flush: true });
       }
-      if (existsSync(folder) && !this.read(set)) discard(folder);
+      if (existsSync(folder) && !isWhole()) discard(folder);
       renameSync(temporary, folder);
       removeLeftovers(dirname(folder));
     } catch (error) {
       if (existsSync(temporary)) rmSync(temporary, { recursive: true, force: true });
       // Another run may have put the same content there first.
-      if (!this.read(set)) throw new UsageError(`cannot write to the schema store ${this.root}: ${causeOf(error)}`);
+      if (!isWhole()) throw new UsageError(`cannot write to the schema store ${this.root}: ${causeOf(error)}`);
     }
   }
 
@@ -81,8 +84,7 @@ export class Store {
   }
 
   /** Deletes a folder that this project no longer needs. Gives the project that still does, if there is one. */
-  release(set: SchemaSet): string | undefined {
-    const folder = folderOf(this.root, set);
+  release(folder: string): string | undefined {
     const user = this.otherProjects().find((project) => this.isNamedBy(project, folder));
     try {
       if (user || !existsSync(folder)) return user;
@@ -103,7 +105,9 @@ export class Store {
   /** A lock that cannot be read may name anything. */
   private isNamedBy(project: string, folder: string): boolean {
     try {
-      return setsOf(readLock(project)).some((set) => folderOf(this.root, set) === folder);
+      const lock = readLock(project);
+      const charts = [...lock.charts.values()].map((chart) => chartFolder(this.root, chart));
+      return [...setsOf(lock).map((set) => folderOf(this.root, set)), ...charts].includes(folder);
     } catch {
       return true;
     }

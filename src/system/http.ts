@@ -55,8 +55,35 @@ class Passing extends Error {
   }
 }
 
-/** Gives the body, or nothing for a 404. Any other failure is a UsageError that names the URL and the cause. */
-type Download = (url: string) => Promise<Buffer | undefined>;
+/** The server answered, and said no. */
+export class HttpRefusal extends UsageError {
+  constructor(
+    message: string,
+    readonly status: number,
+    /** Its `WWW-Authenticate` header. */
+    readonly challenge: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface RequestOptions {
+  readonly accept?: string;
+  /** In place of the URL's own credentials. */
+  readonly authorization?: string;
+  /** Makes it a POST. */
+  readonly form?: URLSearchParams;
+  /** Some servers call an archive's own gzip an encoding, and to undo that would change its digest. */
+  readonly isArchive?: boolean;
+}
+
+export interface Answer {
+  readonly body: Buffer;
+  readonly headers: Dispatcher.ResponseData["headers"];
+}
+
+/** Gives nothing for a 404. Any other failure is a UsageError that names the URL and the cause. */
+export type Download = (url: string, options?: RequestOptions) => Promise<Answer | undefined>;
 
 interface Client {
   readonly limits: HttpLimits;
@@ -75,9 +102,9 @@ export async function withDownloads<T>(
   const lanes: Promise<unknown>[] = [];
   let next = 0;
   try {
-    return await use((url) => {
+    return await use((url, options = {}) => {
       const lane = next++ % PARALLEL_REQUESTS;
-      const result = Promise.resolve(lanes[lane]).then(() => download(url, client));
+      const result = Promise.resolve(lanes[lane]).then(() => download(url, options, client));
       lanes[lane] = result.catch(() => undefined);
       return result;
     });
@@ -87,7 +114,7 @@ export async function withDownloads<T>(
   }
 }
 
-async function download(url: string, client: Client): Promise<Buffer | undefined> {
+async function download(url: string, options: RequestOptions, client: Client): Promise<Answer | undefined> {
   const { attempts, pauseMs } = client.limits;
   const shown = withoutCredentials(url);
   const fail = (cause: string): UsageError => new UsageError(`cannot fetch ${shown}: ${cause}`);
@@ -98,8 +125,10 @@ async function download(url: string, client: Client): Promise<Buffer | undefined
     if (silence) throw fail(silence);
     showProgress(`fetching ${shown}`);
     try {
-      return await follow(target, client);
+      return await follow(target, options, client);
     } catch (error) {
+      if (error instanceof HttpRefusal)
+        throw new HttpRefusal(fail(error.message).message, error.status, error.challenge);
       const { cause, passing, silent } = classify(error);
       if (!passing) throw fail(cause);
       if (attempt === attempts) {
@@ -122,13 +151,17 @@ function classify(error: unknown): { cause: string; passing: boolean; silent?: b
   return { cause: scrubbed(messageOf(error)) + advice, passing: false };
 }
 
-async function follow(first: URL, client: Client): Promise<Buffer | undefined> {
+async function follow(first: URL, options: RequestOptions, client: Client): Promise<Answer | undefined> {
   const signal = AbortSignal.timeout(client.limits.totalMs);
   let url = first;
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
     // Credentials go only to the origin that they were given for.
-    const response = await send(url, url.origin === first.origin ? basicAuth(first) : undefined, signal, client);
-    if (response.statusCode === 200) return readBody(response, url, client.limits.bytes);
+    const own = { authorization: options.authorization ?? basicAuth(first), form: options.form };
+    const allowed = url.origin === first.origin ? own : { authorization: undefined, form: undefined };
+    const response = await send(url, { ...options, ...allowed }, signal, client);
+    if (response.statusCode === 200) {
+      return { body: await readBody(response, url, options, client.limits.bytes), headers: response.headers };
+    }
     await response.body.dump().catch(() => undefined);
     const { location } = response.headers;
     if (response.statusCode === 404 || response.statusCode === 410) return undefined;
@@ -151,13 +184,25 @@ function basicAuth({ username, password }: URL): string | undefined {
 
 function send(
   url: URL,
-  authorization: string | undefined,
+  { accept, authorization, form, isArchive }: RequestOptions,
   signal: AbortSignal,
   client: Client,
 ): Promise<Dispatcher.ResponseData> {
   const { silenceMs } = client.limits;
-  const headers = { "user-agent": "kubevet", "accept-encoding": "gzip", authorization };
-  const request = { method: "GET", signal, headersTimeout: silenceMs, bodyTimeout: silenceMs } as const;
+  const headers = {
+    "user-agent": "kubevet",
+    "accept-encoding": isArchive ? "identity" : "gzip",
+    "content-type": form && "application/x-www-form-urlencoded",
+    accept,
+    authorization,
+  };
+  const request = {
+    method: form ? "POST" : "GET",
+    body: form?.toString(),
+    signal,
+    headersTimeout: silenceMs,
+    bodyTimeout: silenceMs,
+  } as const;
   const path = url.pathname + url.search;
   const proxy = proxyFor(url);
   if (!proxy || url.protocol === "https:") {
@@ -184,7 +229,9 @@ function dispatcherFor(proxy: URL | undefined, { dispatchers, limits }: Client):
 
 function refusal({ statusCode, headers }: Dispatcher.ResponseData, limits: HttpLimits): Error {
   const answer = `the server answered ${statusCode} ${STATUS_CODES[statusCode] ?? ""}`.trimEnd();
-  if (statusCode !== 429 && statusCode !== 408 && statusCode < 500) return new Error(answer);
+  if (statusCode !== 429 && statusCode !== 408 && statusCode < 500) {
+    return new HttpRefusal(answer, statusCode, String(headers["www-authenticate"] ?? ""));
+  }
   const after = String(headers["retry-after"] ?? "");
   const waitMs = /^\d+$/.test(after) ? Number(after) * 1000 : Math.max(0, Date.parse(after) - Date.now());
   if (Number.isNaN(waitMs)) return new Passing(answer);
@@ -192,7 +239,12 @@ function refusal({ statusCode, headers }: Dispatcher.ResponseData, limits: HttpL
   return new Error(`${answer}, and asks to try again in ${Math.ceil(waitMs / 1000)} seconds`);
 }
 
-async function readBody({ headers, body }: Dispatcher.ResponseData, url: URL, limit: number): Promise<Buffer> {
+async function readBody(
+  { headers, body }: Dispatcher.ResponseData,
+  url: URL,
+  { isArchive }: RequestOptions,
+  limit: number,
+): Promise<Buffer> {
   const tooLarge = new Error(`it is larger than the limit of ${limit / MIB} MiB`);
   if (Number(headers["content-length"]) > limit) {
     body.on("error", () => undefined).destroy();
@@ -208,7 +260,7 @@ async function readBody({ headers, body }: Dispatcher.ResponseData, url: URL, li
   }
   let bytes = Buffer.concat(chunks);
   try {
-    if (headers["content-encoding"] === "gzip") bytes = gunzipSync(bytes, { maxOutputLength: limit });
+    if (headers["content-encoding"] === "gzip" && !isArchive) bytes = gunzipSync(bytes, { maxOutputLength: limit });
   } catch (error) {
     throw error instanceof RangeError ? tooLarge : new Passing("the download was cut off");
   }

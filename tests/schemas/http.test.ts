@@ -6,7 +6,7 @@ import { scrubbed, withoutCredentials } from "../../src/system/url.ts";
 import { PROXY_VARIABLES, type Routes, serve } from "./support.ts";
 
 const get = async (url: string, limits?: Partial<HttpLimits>) =>
-  (await withDownloads((download) => download(url), { pauseMs: 1, ...limits }))?.toString();
+  (await withDownloads((download) => download(url), { pauseMs: 1, ...limits }))?.body.toString();
 const answer =
   (status: number, headers = {}, body: string | Buffer = ""): Routes[string] =>
   (_request, response) =>
