@@ -49,6 +49,15 @@ export default [
     source: "https://fluxcd.io/flux/components/kustomize/kustomizations/#decryption",
   }),
   describeRule({
+    id: "patch-ignored",
+    outcome: "dropped",
+    severity: "warning",
+    summary: "kustomize passes over a patch, or part of one, without a word.",
+    why: "A `target` may match nothing. A list merges by a key, such as a port's number and protocol, and an item that lacks it is ignored or empties the list. The build succeeds all the same.",
+    cure: "Correct the target, or give the item the list's keys just as the object has them.",
+    source: "https://github.com/kubernetes-sigs/kustomize/tree/master/kyaml/yaml/merge2",
+  }),
+  describeRule({
     id: "unknown-value",
     outcome: "unchecked",
     summary: "A value holds a variable or a placeholder, or is encrypted.",

@@ -44,7 +44,7 @@ function effectOn(before: Json | undefined, after: Json | undefined, part?: stri
 }
 
 /** The same place in an earlier form. Nothing when the change made the field, or the nearest thing above it. */
-function pathBefore(path: Path, now: Json, then: Json): Path | undefined {
+export function pathBefore(path: Path, now: Json, then: Json): Path | undefined {
   const steps: (string | number)[] = [];
   let [after, before]: (Json | undefined)[] = [now, then];
   for (const step of path) {

@@ -1,15 +1,18 @@
 import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
+import type { Dialect } from "./dialect.ts";
 import type { Complaint } from "./flaw.ts";
 
 /** kubectl takes any object with `items` for a list, whatever its kind. */
-export function isListObject(value: Json | undefined): value is JsonObject {
-  return isObject(value) && value.items !== undefined && Boolean(stringAt(value, "kind"));
+export function isListObject(value: Json | undefined, dialect: Dialect): value is JsonObject {
+  const kind = stringAt(value, "kind");
+  if (!kind || child(value, "items") === undefined) return false;
+  return dialect === "kubectl" || kind.endsWith("List");
 }
 
 /** An item that names neither its kind nor its version takes both from the list. */
-export function itemOf(list: JsonObject, item: Json): Json {
-  if (!isObject(item) || stringAt(item, "kind") || stringAt(item, "apiVersion")) return item;
+export function itemOf(list: JsonObject, item: Json, dialect: Dialect): Json {
+  if (dialect === "kustomize" || !isObject(item) || stringAt(item, "kind") || stringAt(item, "apiVersion")) return item;
   const kind = stringAt(list, "kind")?.replace(/List$/, "");
   return kind ? { ...item, apiVersion: stringAt(list, "apiVersion") ?? "", kind } : item;
 }
@@ -18,17 +21,23 @@ function refused(message: string, help: string): Complaint {
   return { rule: "invalid-yaml", outcome: "rejected", message, help, path: ["items"] };
 }
 
-export function itemComplaint(item: Json | undefined): Complaint | undefined {
-  if (!isList(child(item, "items"))) return undefined;
+export function itemComplaint(item: Json | undefined, dialect: Dialect): Complaint | undefined {
+  if (dialect === "kustomize" || !isList(child(item, "items"))) return undefined;
   return refused("kubectl does not take a list inside a List", "move the inner items into the outer List");
 }
 
 /** `alone`: the file has no other document, so that an empty list leaves kubectl with nothing to send. */
-export function listComplaint(list: JsonObject, count: number, alone: boolean): Complaint | undefined {
+export function listComplaint(
+  list: JsonObject,
+  count: number,
+  alone: boolean,
+  dialect: Dialect,
+): Complaint | undefined {
   const kind = stringAt(list, "kind") ?? "";
   if (list.items !== null && !isList(list.items)) {
     return refused("kubectl takes an object with a top-level `items` for a List, so `items` must be a list", RENAME);
   }
+  if (dialect === "kustomize") return undefined;
   if (kind === "List" && !list.apiVersion)
     return { ...refused("the List has no `apiVersion`", "add `apiVersion: v1`"), path: [] };
   if (!isSoundMetadata(list.metadata)) {

@@ -1,4 +1,5 @@
 import { type Event, type ParserOptions, parseEvents, YAMLException } from "js-yaml";
+import type { Dialect } from "./dialect.ts";
 import { type Flaw, invalid, lost, MAX_DEPTH, MAX_NODES, Unreadable } from "./flaw.ts";
 import { columnOf, restOfLine, skipBlank, startOfLine } from "./lines.ts";
 import { checkCharacters, checkTree } from "./stricter.ts";
@@ -22,8 +23,12 @@ const DOCUMENT_END = /(?<![^\r\n])(?:\.\.\.|---|%YAML|%TAG)(?![^ \t\r\n])/;
 /** YAML 1.1 breaks a line at each of these. */
 const UNICODE_BREAKS = /[\x85\u2028\u2029]/g;
 
-/** One document as kubectl's parsers take it. Throws `Unreadable`. */
-export function parseDocument(text: string, { json, opened }: { json: boolean; opened?: boolean }): Parsed {
+/** One document as kubectl's or kustomize's parser takes it. Throws `Unreadable`. */
+export function parseDocument(
+  text: string,
+  { json, opened }: { json: boolean; opened?: boolean },
+  dialect: Dialect = "kubectl",
+): Parsed {
   const marker = json ? -1 : text.search(DOCUMENT_END);
   const body = marker < 0 ? text : text.slice(0, marker);
   if (!json) checkCharacters(body);
@@ -39,8 +44,17 @@ export function parseDocument(text: string, { json, opened }: { json: boolean; o
   const written = body.endsWith("\n") ? body : `${body}\n`;
   const source = json ? written : written.replace(UNICODE_BREAKS, "\n");
   const parsed = parseSource(source, written);
-  if (!json) checkTree(source, parsed.root, parsed.ignored?.at.start ?? source.length);
+  if (dialect === "kustomize" && written !== body && parsed.root) unendLastLine(parsed.root, source);
+  if (!json) checkTree(source, parsed.root, parsed.ignored?.at.start ?? source.length, dialect);
   return marker < 0 || parsed.ignored ? parsed : { root: parsed.root, ignored: afterMarker(text, marker) };
+}
+
+/** kustomize adds no line break to a file that lacks its last, so a block scalar there ends without one. */
+function unendLastLine(root: Node, source: string): void {
+  let last: Node | undefined = root;
+  while (last?.kind === "map" || last?.kind === "list") last = last.children.at(-1);
+  if (last?.kind !== "scalar" || last.style !== "block" || last.end < source.length - 1) return;
+  if (source.slice(startOfLine(source, source.length - 1)).trim() !== "") last.text = last.text.replace(/\n$/, "");
 }
 
 function parseSource(source: string, written: string): Parsed {

@@ -1,6 +1,7 @@
 import type { Path } from "../base/json.ts";
 import type { ObjectId } from "../model/object.ts";
 import { asWritten } from "../model/unknown.ts";
+import type { Dialect } from "./dialect.ts";
 import { type Document, splitDocuments } from "./documents.ts";
 import { MAX_OBJECT_SIZE, Unreadable } from "./flaw.ts";
 import { type LargeList, splitLargeList } from "./large-list.ts";
@@ -42,7 +43,10 @@ export class Places {
   private members: WeakMap<CollectionNode, Map<string, Member>> | undefined;
   private kept = 0;
 
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly dialect: Dialect = "kubectl",
+  ) {}
 
   /** Undefined when the document cannot be parsed. */
   find(owner: Owner, path: Path): Place | undefined {
@@ -103,7 +107,7 @@ export class Places {
       this.trees = new Map([...this.trees].slice(-1));
       this.kept = 0;
     }
-    const root = treeOf(this.text, range, document);
+    const root = treeOf(this.text, range, document, this.dialect);
     this.trees.set(range, root);
     this.kept += range.end - range.start;
     return root;
@@ -126,12 +130,16 @@ export class Places {
     this.members.set(parent, members);
     for (const { key, value } of pairsOf(parent)) {
       if (!isMergeKey(key)) {
-        members.set(nameOf(key) ?? "", { key, node: value, parent });
+        // A path may come from either reading: `on` is `true` to kubectl alone.
+        for (const name of [nameOf(key), nameOf(key, "kustomize")])
+          members.set(name ?? "", { key, node: value, parent });
         continue;
       }
       for (const source of value.kind === "list" ? value.children.toReversed() : [value]) {
         const map = source.kind === "alias" ? source.target : source;
-        if (map?.kind === "map") for (const [name, member] of this.membersOf(map)) members.set(name, member);
+        for (const [name, member] of map?.kind === "map" ? this.membersOf(map) : []) {
+          if (this.dialect === "kubectl" || members.get(name)?.parent !== parent) members.set(name, member);
+        }
       }
     }
     return members;
@@ -139,10 +147,10 @@ export class Places {
 }
 
 /** Undefined when that part of the text is empty, too large or not YAML. */
-export function treeOf(text: string, { start, end }: Range, document: Document): Node | undefined {
+export function treeOf(text: string, { start, end }: Range, document: Document, dialect?: Dialect): Node | undefined {
   if (end - start > MAX_OBJECT_SIZE) return undefined;
   try {
-    return parseDocument(text.slice(start, end), document).root;
+    return parseDocument(text.slice(start, end), document, dialect).root;
   } catch (error) {
     if (error instanceof Unreadable) return undefined;
     throw error;

@@ -1,4 +1,5 @@
 import { CHOMPING_MODE, EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
+import type { Dialect } from "./dialect.ts";
 import { resolvePlain, type Scalar } from "./scalars.ts";
 
 export const NEWLINE = 10;
@@ -13,6 +14,7 @@ export const UNUSUAL = new Error("not plain block style");
 /** A position in a text that ends in a line break and has no tabs or carriage returns. */
 export interface Cursor {
   readonly text: string;
+  readonly dialect: Dialect;
   at: number;
   /** The column of `at` after `nextLine`; -1 at the end of the text. */
   indent: number;
@@ -61,8 +63,10 @@ export function plainStop(text: string, from: number): number {
   return text.charCodeAt(end - 1) === NEWLINE && text.charCodeAt(end - 2) !== COLON ? end - 1 : end - 2;
 }
 
-export function plainValue(written: string): Scalar {
-  const value = resolvePlain(written);
+export function plainValue(written: string, dialect: Dialect): Scalar {
+  const value = resolvePlain(written, dialect);
+  // What kustomize makes of a date depends on where it stands.
+  if (typeof value === "string" && value !== written) throw UNUSUAL;
   if (typeof value === "number" && !Number.isFinite(value)) throw UNUSUAL;
   return value;
 }
@@ -79,7 +83,7 @@ export function readPlain(cursor: Cursor, firstStop: number, parentIndent: numbe
   }
   let end = stop;
   while (text.charCodeAt(end - 1) === SPACE) end--;
-  if (stop === firstStop) return plainValue(text.slice(start, end));
+  if (stop === firstStop) return plainValue(text.slice(start, end), cursor.dialect);
   return getScalarValue(text, eventOf(start, end, SCALAR_STYLE.PLAIN));
 }
 

@@ -1,4 +1,5 @@
 import type { Json } from "../base/json.ts";
+import type { Dialect } from "./dialect.ts";
 import { MAX_DEPTH, MAX_NODES } from "./flaw.ts";
 import {
   COLON,
@@ -34,11 +35,14 @@ const recentKeys = Array<readonly string[] | undefined>(KEY_SLOTS).fill(undefine
  * Reads the YAML that nearly every manifest is written in, several times faster than the full reader, and with the same
  * result. Gives undefined for the rest: anchors, tags, tabs, repeated keys, and anything that is wrong.
  */
-export function readQuickly(source: string): Json | undefined {
+export function readQuickly(source: string, dialect: Dialect = "kubectl"): Json | undefined {
   let text = source.includes("\r") ? source.replaceAll("\r\n", "\n") : source;
   if (RARE_CHARACTER.test(text) || /^(?:\.\.\.|---)/m.test(text)) return undefined;
-  if (!text.endsWith("\n")) text += "\n";
-  const cursor: Cursor = { text, at: 0, indent: 0, nodes: 0 };
+  const isEnded = text.endsWith("\n");
+  // kustomize does not end the last line, which shows in a block scalar.
+  if (!isEnded && dialect === "kustomize" && /[|>] *(?:#.*)?$/m.test(text)) return undefined;
+  if (!isEnded) text += "\n";
+  const cursor: Cursor = { text, dialect, at: 0, indent: 0, nodes: 0 };
   nextLine(cursor, 0);
   if (cursor.indent < 0) return null;
   try {
@@ -115,7 +119,7 @@ function remembered(written: string, slot: number): string {
 }
 
 function plainKey(key: string): string {
-  if (key === "<<" || resolvePlain(key) !== key) throw UNUSUAL;
+  if (key === "<<" || resolvePlain(key) !== key || resolvePlain(key, "kustomize") !== key) throw UNUSUAL;
   return key;
 }
 
@@ -172,7 +176,7 @@ function readFlow(cursor: Cursor, depth: number): Json {
   const first = cursor.text[cursor.at];
   if (first === '"' || first === "'") return readQuoted(cursor);
   if (first === "[") return readFlowList(cursor, depth);
-  return first === "{" ? readFlowMap(cursor, depth) : plainValue(readFlowPlain(cursor));
+  return first === "{" ? readFlowMap(cursor, depth) : plainValue(readFlowPlain(cursor), cursor.dialect);
 }
 
 function readFlowPlain(cursor: Cursor): string {

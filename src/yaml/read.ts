@@ -1,10 +1,11 @@
 import { addTo } from "../base/indexing.ts";
 import { child, isList, type Json, type JsonObject } from "../base/json.ts";
 import type { Span } from "../model/finding.ts";
+import { type Dialect, inWordsFor } from "./dialect.ts";
 import { type Document, jsonPiece, splitDocuments } from "./documents.ts";
-import { type Complaint, type Flaw, pastLimit, shiftedFlaw } from "./flaw.ts";
+import { type Complaint, type Flaw, lost, pastLimit, shiftedFlaw } from "./flaw.ts";
 import { type LargeList, splitLargeList } from "./large-list.ts";
-import { Lines, type Range } from "./lines.ts";
+import { Lines, type Range, restOfLine } from "./lines.ts";
 import { isListObject, itemComplaint, itemOf, listComplaint } from "./lists.ts";
 import { type Reading, readPiece } from "./piece.ts";
 import { Places } from "./places.ts";
@@ -19,6 +20,8 @@ export interface Problem extends Complaint {
 export interface Entry extends Range {
   readonly document: number;
   readonly item?: number;
+  /** The kind of the List that it is an item of, where that matters: to kustomize. */
+  readonly list?: string;
   /** The line of `start`. */
   readonly line: number;
   /** Undefined when it could not be read, or when the entry only carries problems. It may be a list or a scalar. */
@@ -30,6 +33,7 @@ interface File {
   readonly text: string;
   readonly lines: Lines;
   readonly places: Places;
+  readonly dialect: Dialect;
 }
 
 /** A document and its place in the file. */
@@ -42,26 +46,37 @@ interface Numbered {
 
 const NO_PROBLEMS: readonly Problem[] = [];
 
-/** What kubectl reads from a text: one entry for each document, or each item of a List. None for an empty document. */
-export function* readEntries(text: string): Generator<Entry> {
-  const file = { text, lines: new Lines(text), places: new Places(text) };
+/** What a program reads from a text: one entry for each document, or each item of a List. None for an empty document. */
+export function* readEntries(text: string, dialect: Dialect = "kubectl"): Generator<Entry> {
+  const file = { text, lines: new Lines(text), places: new Places(text, dialect), dialect };
   let index = 0;
   let first = true;
   for (const document of splitDocuments(text)) {
     const place = { document, index: index++, first };
-    if (document.flaw) yield entryOf(file, place, { value: undefined, flaws: [document.flaw] });
+    const flaw = dialect === "kubectl" ? document.flaw : kustomizeFlaw(text, place);
+    if (flaw) yield entryOf(file, place, { value: undefined, flaws: [flaw] });
+    if (flaw?.outcome === "dropped") return;
     const large = splitLargeList(text, document);
-    const shell = large && readShell(text, document, large);
-    if (large && isListObject(shell?.value)) {
+    const shell = large && readShell(file, document, large);
+    if (large && isListObject(shell?.value, dialect)) {
       first = false;
       yield* largeListEntries(file, place, large, { value: shell.value, flaws: shell.flaws });
       continue;
     }
-    const { value, flaws } = readPiece(text, document);
+    const { value, flaws } = readPiece(text, document, dialect);
     first &&= value === null;
-    if (isListObject(value)) yield* listEntries(file, place, value, flaws);
+    if (isListObject(value, dialect)) yield* listEntries(file, place, value, flaws);
     else if (value !== null || flaws.length > 0) yield entryOf(file, place, { value: value ?? undefined, flaws });
   }
+}
+
+/** kustomize has no streams of JSON objects. */
+function kustomizeFlaw(text: string, { document, index }: Numbered): Flaw | undefined {
+  const { start, json, flaw } = document;
+  if (!json || index === 0) return flaw;
+  if (text.startsWith("---", start)) return undefined;
+  const message = "kustomize reads the first JSON object of a file, and ignores the rest";
+  return lost(restOfLine(text, start), message, "put a line `---` between the objects");
 }
 
 function entryOf(file: File, place: Numbered, reading: Reading, item?: number, range: Range = place.document): Entry {
@@ -71,10 +86,16 @@ function entryOf(file: File, place: Numbered, reading: Reading, item?: number, r
   return { document: place.index, item, start, end, line: file.lines.lineAt(start), value, problems };
 }
 
-function problemOf({ at, related, ...complaint }: Flaw, { text, lines }: File): Problem {
+function problemOf({ at, related, ...complaint }: Flaw, { text, lines, dialect }: File): Problem {
   const spanOf = ({ start, end }: Range): Span =>
     lines.spanOf({ start: Math.min(start, text.length), end: Math.min(end, text.length) });
-  return { ...complaint, span: spanOf(at), related: related && [{ span: spanOf(related.at), label: related.label }] };
+  const words = { message: inWordsFor(dialect, complaint.message), help: inWordsFor(dialect, complaint.help) };
+  return {
+    ...complaint,
+    ...words,
+    span: spanOf(at),
+    related: related && [{ span: spanOf(related.at), label: related.label }],
+  };
 }
 
 function placed(file: File, { index }: Numbered, complaint: Complaint | undefined, item?: number): Flaw[] {
@@ -84,7 +105,8 @@ function placed(file: File, { index }: Numbered, complaint: Complaint | undefine
 
 function* listEntries(file: File, place: Numbered, list: JsonObject, flaws: readonly Flaw[]): Generator<Entry> {
   const items = isList(list.items) ? list.items : [];
-  const own = placed(file, place, listComplaint(list, items.length, items.length === 0 && isAlone(file.text, place)));
+  const alone = items.length === 0 && isAlone(file.text, place);
+  const own = placed(file, place, listComplaint(list, items.length, alone, file.dialect));
   const byItem = new Map<number, Flaw[]>();
   for (const flaw of flaws) {
     const [key, item, ...path] = flaw.path ?? [];
@@ -98,9 +120,10 @@ function* listEntries(file: File, place: Numbered, list: JsonObject, flaws: read
 }
 
 function itemEntry(file: File, place: Numbered, list: JsonObject, read: Reading, item: number, range?: Range): Entry {
-  const nested = placed(file, place, itemComplaint(read.value), item);
-  const value = read.value === undefined || nested.length > 0 ? undefined : itemOf(list, read.value);
-  return entryOf(file, place, { value, flaws: [...read.flaws, ...nested] }, item, range);
+  const nested = placed(file, place, itemComplaint(read.value, file.dialect), item);
+  const value = read.value === undefined || nested.length > 0 ? undefined : itemOf(list, read.value, file.dialect);
+  const entry = entryOf(file, place, { value, flaws: [...read.flaws, ...nested] }, item, range);
+  return file.dialect === "kubectl" ? entry : { ...entry, list: String(list.kind) };
 }
 
 function isAlone(text: string, { document, first }: Numbered): boolean {
@@ -108,10 +131,10 @@ function isAlone(text: string, { document, first }: Numbered): boolean {
 }
 
 /** A large List without its items. */
-function readShell(text: string, document: Document, { body }: LargeList): Reading {
+function readShell({ text, dialect }: File, document: Document, { body }: LargeList): Reading {
   const head = text.slice(document.start, body.start);
   const source = head + text.slice(body.end, document.end);
-  const { value, flaws } = readPiece(source, { start: 0, end: source.length, json: document.json });
+  const { value, flaws } = readPiece(source, { start: 0, end: source.length, json: document.json }, dialect);
   const shiftOf = ({ at }: Flaw): number => (at.start < head.length ? document.start : body.end - head.length);
   return { value, flaws: flaws.map((flaw) => shiftedFlaw({ ...flaw, related: undefined }, shiftOf(flaw))) };
 }
@@ -122,20 +145,20 @@ function* largeListEntries(
   { items }: LargeList,
   shell: Reading & { value: JsonObject },
 ): Generator<Entry> {
-  const own = [...shell.flaws, ...placed(file, place, listComplaint(shell.value, items.length, false))];
+  const own = [...shell.flaws, ...placed(file, place, listComplaint(shell.value, items.length, false, file.dialect))];
   if (own.length > 0) yield entryOf(file, place, { value: undefined, flaws: own });
   for (const [item, range] of items.entries()) {
-    const reading = place.document.json ? readJsonItem(file.text, range) : readBlockItem(file.text, range);
+    const reading = place.document.json ? readJsonItem(file, range) : readBlockItem(file, range);
     yield itemEntry(file, place, shell.value, reading, item, range);
   }
 }
 
-function readJsonItem(text: string, range: Range): Reading {
-  return readPiece(text, jsonPiece(text, range.start) ?? { ...range, json: false });
+function readJsonItem({ text, dialect }: File, range: Range): Reading {
+  return readPiece(text, jsonPiece(text, range.start) ?? { ...range, json: false }, dialect);
 }
 
-function readBlockItem(text: string, { start, end }: Range): Reading {
-  const { value, flaws } = readPiece(text, { start, end, json: false });
+function readBlockItem({ text, dialect }: File, { start, end }: Range): Reading {
+  const { value, flaws } = readPiece(text, { start, end, json: false }, dialect);
   const asSeenAlone = (flaw: Flaw): Flaw =>
     flaw.message === UNKNOWN_ANCHOR
       ? pastLimit(flaw.at, "in a List larger than the limit of 16 MiB, an alias cannot reach outside its item")

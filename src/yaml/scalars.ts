@@ -1,3 +1,6 @@
+import { timestampOf } from "./dates.ts";
+import type { Dialect } from "./dialect.ts";
+
 export type Scalar = null | boolean | number | bigint | string;
 
 function spellings(value: Scalar, words: string): [string, Scalar][] {
@@ -24,14 +27,16 @@ const INT64_LIMIT = 1n << 63n;
 /** From here on Go writes a whole float with an exponent, so it no longer reads as an integer. */
 const PLAIN_DIGITS_LIMIT = 1e21;
 
-/** An unquoted scalar as kubectl reads it: YAML 1.1's words and Go's number syntax, without dates or base 60. */
-export function resolvePlain(text: string): Scalar {
+/** An unquoted scalar: Go's number syntax without base 60, and YAML 1.1's words for kubectl or dates for kustomize. */
+export function resolvePlain(text: string, dialect: Dialect = "kubectl"): Scalar {
   if (text.length <= 5) {
     const word = WORDS.get(text);
+    if (typeof word === "boolean" && dialect === "kustomize" && text.length < 4) return text;
     if (word !== undefined) return word;
   }
   if (text.charCodeAt(0) > 57) return text;
   if (SMALL_DECIMAL.test(text)) return Number(text);
+  if (dialect === "kustomize" && text[4] === "-") return timestampOf(text) ?? floatOf(text) ?? text;
   if (!NUMBER_LIKE.test(text)) return text;
   return integerOf(text) ?? floatOf(text) ?? text;
 }

@@ -1,3 +1,4 @@
+import type { Dialect } from "./dialect.ts";
 import { invalid, Unreadable } from "./flaw.ts";
 import { columnOf, type Range, startOfLine } from "./lines.ts";
 import { COMMENT_FLAW, TAB_FLAW } from "./syntax-errors.ts";
@@ -23,11 +24,11 @@ export function checkCharacters(source: string): void {
 }
 
 /** Checks the text up to `end`. */
-export function checkTree(source: string, root: Node | undefined, end: number): void {
+export function checkTree(source: string, root: Node | undefined, end: number, dialect: Dialect): void {
   const tabs = source.includes("\t");
   let gap: Gap = { start: 0 };
   const closeGap = (at: number): void => {
-    if (tabs && at > gap.start) checkTabs(source, gap, at);
+    if (tabs && at > gap.start) checkTabs(source, gap, at, dialect);
   };
   const check = (node: Node, parent?: CollectionNode): void => {
     if (node.anchor !== undefined || node.kind === "alias") checkAnchor(source, node);
@@ -52,7 +53,7 @@ interface Gap {
 }
 
 /** A tab may not come where a key could: at the start of a line, or after `-`. That holds on blank lines too. */
-function checkTabs(source: string, { start, plainIn }: Gap, end: number): void {
+function checkTabs(source: string, { start, plainIn }: Gap, end: number, dialect: Dialect): void {
   const text = source.slice(start, end);
   if (!text.includes("\t")) return;
   const startsLine = start === 0 || source[start - 1] === "\n";
@@ -62,8 +63,15 @@ function checkTabs(source: string, { start, plainIn }: Gap, end: number): void {
     const at = match.index + match[0].length - 1;
     // A plain scalar swallows the blanks that follow it, so long as they are indented enough to continue it.
     const swallowed = plainIn && at < blanks && (match[1]?.length ?? 0) > columnOf(source, plainIn.start);
-    if (!swallowed) refuse(start + at, TAB_FLAW.message, TAB_FLAW.help);
+    if (!swallowed && !(dialect === "kustomize" && isAmongComments(text, at)))
+      refuse(start + at, TAB_FLAW.message, TAB_FLAW.help);
   }
+}
+
+/** kustomize reads comment lines that follow each other in one go, blanks and all. */
+function isAmongComments(gap: string, at: number): boolean {
+  const above = gap.slice(0, at).trimEnd();
+  return above.slice(startOfLine(above, above.length)).trimStart().startsWith("#") && /^\s*#/.test(gap.slice(at));
 }
 
 function checkAnchor(source: string, node: Node): void {

@@ -13,7 +13,7 @@ interface Written {
 export interface ScalarNode extends Written {
   readonly kind: "scalar";
   readonly style: "plain" | "single" | "double" | "block";
-  readonly text: string;
+  text: string;
 }
 
 export interface AliasNode extends Written {

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject, jsonEquals, setKey } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
+import type { Dialect } from "./dialect.ts";
 import {
   type Flaw,
   invalid,
@@ -11,6 +12,7 @@ import {
   tooDeep,
   Unreadable,
 } from "./flaw.ts";
+import { type Repeat, repeatFlaws, survivorOf } from "./repeats.ts";
 import { keyOf, resolvePlain, resolveTagged, type Scalar, standardTag } from "./scalars.ts";
 import { TEMPLATE_FLAW } from "./syntax-errors.ts";
 import { type AliasNode, type CollectionNode, type Node, pairsOf, type ScalarNode } from "./tree.ts";
@@ -24,6 +26,7 @@ interface Anchored {
 }
 
 interface State {
+  readonly dialect: Dialect;
   readonly flaws: Flaw[];
   readonly path: (string | number)[];
   readonly anchored: Map<Node, Anchored>;
@@ -31,16 +34,18 @@ interface State {
   aliasNodes: number;
   deepest: number;
   characters: number;
+  inFlow: boolean;
 }
 
 export const UNKNOWN_ANCHOR = "no anchor of this name comes earlier in the document";
 
-/** The JSON that kubectl makes of a document, and what is lost on the way. Throws `Unreadable`. */
-export function buildValue(root: Node): { value: Json; flaws: Flaw[] } {
-  const state: State = { flaws: [], path: [], anchored: new Map(), nodes: 0, aliasNodes: 0, deepest: 0, characters: 0 };
+/** The JSON that a document becomes, and what is lost on the way. Throws `Unreadable`. */
+export function buildValue(root: Node, dialect: Dialect = "kubectl"): { value: Json; flaws: Flaw[] } {
+  const counts = { nodes: 0, aliasNodes: 0, deepest: 0, characters: 0 };
+  const state: State = { dialect, flaws: [], path: [], anchored: new Map(), inFlow: false, ...counts };
   const value = build(root, state);
   const at = { start: root.start, end: root.start + 1 };
-  if (state.nodes > 1000 && state.aliasNodes > 0.99 * (state.nodes + 1)) {
+  if (dialect === "kubectl" && state.nodes > 1000 && state.aliasNodes > 0.99 * (state.nodes + 1)) {
     state.flaws.push(invalid(at, "kubectl refuses a document that is over 99% aliases", "write more of it out"));
   }
   return { value, flaws: state.flaws };
@@ -62,8 +67,12 @@ function buildNode(node: Node, state: State): Json {
   state.deepest = Math.max(state.deepest, state.path.length);
   if (node.kind === "alias") return followAlias(node, state);
   if (node.kind === "scalar") return buildScalar(node, state);
-  if (node.kind === "map") return buildMap(node, state);
-  return node.children.map((item, index) => buildAt(index, item, state));
+  const { inFlow } = state;
+  state.inFlow = node.flow;
+  const value =
+    node.kind === "map" ? buildMap(node, state) : node.children.map((item, index) => buildAt(index, item, state));
+  state.inFlow = inFlow;
+  return value;
 }
 
 function buildAt(step: string | number, node: Node, state: State): Json {
@@ -94,14 +103,16 @@ function followAlias(alias: AliasNode, state: State): Json {
   throw new Unreadable(pastLimit(alias, "aliases make the object larger than the limit of 16 MiB"));
 }
 
-function scalarOf({ tag, style, text }: ScalarNode): Scalar | undefined {
+function scalarOf({ tag, style, text }: ScalarNode, dialect: Dialect): Scalar | undefined {
   if (tag !== undefined) return resolveTagged(text, tag);
-  return style === "plain" ? resolvePlain(text) : text;
+  return style === "plain" ? resolvePlain(text, dialect) : text;
 }
 
 function buildScalar(node: ScalarNode, state: State): Json {
   state.characters += node.text.length;
-  const value = scalarOf(node);
+  // kustomize writes an object out and reads it again, and between brackets these come back in quotes.
+  if (state.dialect === "kustomize" && state.inFlow && !node.tag && /^$|:/.test(node.text)) return node.text;
+  const value = scalarOf(node, state.dialect);
   if (value === undefined) {
     const message = `the value is not a valid \`!!${standardTag(node.tag ?? "")}\``;
     throw new Unreadable(invalid(node, message, "correct the value, or remove the tag"));
@@ -121,10 +132,10 @@ export const NOT_UTF8 = "the value holds bytes that are not UTF-8, and is stored
 const RETYPE = "save the file as UTF-8, and retype any character that shows as \uFFFD";
 
 /** The key that a node gives in JSON; undefined when kubectl can make none of it. */
-export function nameOf(key: Node): string | undefined {
+export function nameOf(key: Node, dialect: Dialect = "kubectl"): string | undefined {
   const node = key.kind === "alias" ? key.target : key;
   if (node?.kind !== "scalar") return undefined;
-  return keyOf(scalarOf(node) ?? null, node.text);
+  return dialect === "kustomize" ? node.text : keyOf(scalarOf(node, dialect) ?? null, node.text);
 }
 
 export function isMergeKey(key: Node): boolean {
@@ -136,22 +147,26 @@ function buildMap(map: CollectionNode, state: State): JsonObject {
   const object: Record<string, Json> = {};
   const written = new Map<string, Node>();
   const repeats: Repeat[] = [];
+  let merger: Node | undefined;
   for (const { key, value } of pairsOf(map)) {
     if (isMergeKey(key)) {
+      if (merger && state.dialect === "kustomize") state.flaws.push(secondMerge(key, merger));
+      merger = key;
       merge(object, written, { key, value }, state);
       continue;
     }
     state.nodes++;
-    const name = nameOf(key) ?? refuseKey(key, map);
+    const name = nameOf(key, state.dialect) ?? refuseKey(key, map);
     state.characters += name.length;
-    checkSpelling(key, name, state);
+    if (state.dialect === "kubectl") checkSpelling(key, name, state);
+    else checkKeyType(key, name, state);
     const built = buildAt(name, value, state);
     const earlier = written.get(name);
     if (earlier) repeats.push({ name, key, earlier, same: jsonEquals(object[name], built) });
     written.set(name, key);
-    setKey(object, name, built);
+    setKey(object, name, earlier ? survivorOf(object[name] ?? null, built, name, state) : built);
   }
-  if (repeats.length > 0) reportRepeats(repeats, state);
+  if (repeats.length > 0) state.flaws.push(...repeatFlaws(repeats, state));
   return object;
 }
 
@@ -172,6 +187,18 @@ function checkSpelling(key: Node, name: string, state: State): void {
   state.flaws.push({ ...flaw, severity: "warning", path: [...state.path, name] });
 }
 
+function secondMerge(key: Node, first: Node): Flaw {
+  const flaw = invalid(key, "kustomize takes only one `<<` in a map", "list both under one: `<<: [*a, *b]`");
+  return { ...flaw, related: { at: first, label: "first written here" } };
+}
+
+/** Only the keys of the object itself are turned into strings. */
+function checkKeyType(key: Node, name: string, state: State): void {
+  if (key.kind !== "scalar" || state.path.length === 0 || scalarOf(key, state.dialect) === name) return;
+  const message = `the key ${quoted(name)} is not a string, and kustomize cannot write such a map`;
+  state.flaws.push({ ...invalid(key, message, `write ${quoted(`"${name}"`)}`), path: [...state.path, name] });
+}
+
 /** Against YAML's rule, kubectl lets a merge overwrite the keys before it. Among several sources the first wins. */
 function merge(object: Record<string, Json>, written: Map<string, Node>, pair: Pair, state: State): void {
   const sources = pair.value.kind === "list" ? pair.value.children : [pair.value];
@@ -187,6 +214,7 @@ function merge(object: Record<string, Json>, written: Map<string, Node>, pair: P
   }
   for (const [name, value] of merged) {
     const key = written.get(name);
+    if (key && state.dialect === "kustomize") continue;
     if (key && !jsonEquals(object[name], value)) {
       const flaw = lost(
         key,
@@ -202,48 +230,4 @@ function merge(object: Record<string, Json>, written: Map<string, Node>, pair: P
 interface Pair {
   readonly key: Node;
   readonly value: Node;
-}
-
-interface Repeat {
-  readonly name: string;
-  readonly key: Node;
-  readonly earlier: Node;
-  readonly same: boolean;
-}
-
-function reportRepeats(repeats: readonly Repeat[], state: State): void {
-  const starts = state.path.length === 0 ? objectStarts(repeats) : [];
-  for (const { name, key, earlier, same } of starts.length > 0 ? starts : repeats) {
-    const words =
-      starts.length > 0
-        ? {
-            message: "a second object starts here with no `---` before it",
-            effect: "kubectl reads both as one object, where the last of each key wins: the first is never created",
-            help: "add a line `---` between the objects",
-          }
-        : {
-            message: `the key ${quoted(name)} is written twice`,
-            effect: same
-              ? "both say the same, but kustomize and other strict parsers refuse the file"
-              : "kubectl keeps the last and drops the earlier value, with no warning",
-            help: same ? "remove one" : "merge the two, or remove one",
-          };
-    const related = { at: earlier, label: "first written here" };
-    state.flaws.push({
-      rule: "duplicate-key",
-      outcome: "dropped",
-      at: key,
-      path: [...state.path, name],
-      related,
-      ...words,
-    });
-  }
-}
-
-/** Where each further object begins, when a document repeats both `kind` and `metadata`. */
-function objectStarts(repeats: readonly Repeat[]): Repeat[] {
-  const names = new Set(repeats.map(({ name }) => name));
-  if (!names.has("kind") || !names.has("metadata")) return [];
-  const opener = repeats.find(({ name }) => name === "apiVersion" || name === "kind")?.name;
-  return repeats.filter(({ name }) => name === opener);
 }

@@ -1,5 +1,7 @@
+import type { Built } from "../../model/built.ts";
 import type { Finding, Location, Reported } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
+import type { Shapes } from "../../patch/merge-keys.ts";
 import type { Resource } from "./resource.ts";
 import type { Setting } from "./setting.ts";
 
@@ -10,6 +12,8 @@ export interface Site {
   readonly folder: string;
   /** kustomize has objects here that we lack, so that nothing may be said of a target's absence. */
   readonly lacksObjects: boolean;
+  /** The merge keys that `openapi` gives. Default: the built-in ones. */
+  readonly shapes?: Shapes;
   /**
    * The file that a setting names. Nothing when it cannot be loaded, which has then been reported or, for a URL or a
    * file that a script may supply, has left a gap. `written` is the path, where that is not all of the setting.
@@ -21,6 +25,8 @@ export interface Site {
   report(finding: Reported): void;
   /** Notes whether an entry that kustomize lets match nothing did match. */
   noteUse(use: Use): void;
+  /** Has a patch checked by itself, since its object is not at hand. */
+  notePatch(patch: Built): void;
 }
 
 /** One application of a patch's `target` or of an `images` entry. A Component's may match in another overlay. */

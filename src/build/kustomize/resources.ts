@@ -1,0 +1,125 @@
+import { child, isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
+import { quoted } from "../../base/text.ts";
+import { type Built, revise, withGaps } from "../../model/built.ts";
+import { type Finding, type Reported, reported } from "../../model/finding.ts";
+import type { Encoding, Tree } from "../../model/tree.ts";
+import { withValue } from "../../patch/json-patch.ts";
+import { Lines } from "../../yaml/lines.ts";
+import type { Entry } from "../../yaml/read.ts";
+import { identify } from "./identity.ts";
+import { entriesOf, type Reading, readObjects, type Written } from "./resources-objects.ts";
+import { withTextIn } from "./resources-scalars.ts";
+import { fileText, inlineText, type Text } from "./resources-text.ts";
+import type { Setting } from "./setting.ts";
+
+export interface Resources {
+  readonly objects: readonly Built[];
+  /** One that is `rejected` fails the build. */
+  readonly findings: readonly Reported[];
+  /** False when a document could not be read. */
+  readonly isComplete: boolean;
+}
+
+export const ANNOTATIONS = ["metadata", "annotations"];
+const SAVE = "save the file as UTF-8";
+const nobody = (): undefined => undefined;
+
+/** The objects of a file that a kustomization lists. */
+export function readResources(tree: Tree, file: string): Resources {
+  return tree.memo.get("kustomize-resources", file, () => {
+    const { source, entries, faults } = readFile(tree, file);
+    const { objects, findings, isComplete } = readObjects(source, "resource", entries ?? []);
+    return {
+      objects: objects.map(asResource),
+      findings: [...faults, ...findings, ...objects.flatMap(emptiedAnnotations)],
+      isComplete: isComplete && entries !== undefined,
+    };
+  });
+}
+
+/** The objects of an entry of `transformers` or `generators`. Nothing when it holds none, and so is a path. */
+export function readInlineResources(setting: Setting): readonly Built[] | undefined {
+  const reading = readObjects(inlineText(setting), "resource");
+  return isRefused(reading) ? undefined : reading.objects.map(asResource);
+}
+
+export function isRefused({ findings, isComplete }: Reading): boolean {
+  return !isComplete || findings.some(({ outcome }) => outcome === "rejected");
+}
+
+/** The documents that kustomize finds in a file. It cuts the bytes at `---` first, and so only in UTF-8. */
+export function readFile(tree: Tree, file: string): { source: Text; entries?: Entry[]; faults: Reported[] } {
+  const source = fileText(tree, file);
+  const content = tree.read(file);
+  const at = (line: number): Finding["at"] => {
+    const span = { line, column: 1, endLine: line, endColumn: 2 };
+    return { object: { file, document: 0 }, path: [], span };
+  };
+  if ("problem" in content) {
+    const outcome = content.rule === "invalid-yaml" ? "rejected" : "unchecked";
+    const finding = { at: at(1), message: content.problem, severity: "error" } as const;
+    return { source, faults: [reported(content.rule, outcome, finding)] };
+  }
+  const entries = entriesOf(source);
+  if (content.encoding === "damaged") {
+    const line = new Lines(content.text).lineAt(Math.max(content.text.indexOf("\uFFFD"), 0));
+    const message = "this line holds bytes that are not UTF-8, so kustomize refuses the file";
+    return { source, entries, faults: [reported("invalid-yaml", "rejected", { at: at(line), message, help: SAVE })] };
+  }
+  const cut = isWide(content.encoding) ? entries.findIndex(({ document }) => document !== entries[0]?.document) : -1;
+  if (cut < 0) return { source, entries, faults: [] };
+  const message = "the file is UTF-16, so kustomize reads its first document only, and leaves out the rest";
+  const fault = reported("silent-loss", "dropped", { at: at(entries[cut]?.line ?? 1), message, help: SAVE });
+  return { source, entries: entries.slice(0, cut), faults: [fault] };
+}
+
+function isWide(encoding: Encoding | undefined): boolean {
+  return encoding === "utf-16le" || encoding === "utf-16be";
+}
+
+function asResource({ value, writer, built }: Written): Built {
+  // A null that is written as nothing stays one for now, since a merge drops it.
+  const spelled = withTextIn(value, "annotations", (path, held) => {
+    const node = writer.scalar?.(path);
+    return held === null && node?.text === "" ? null : node;
+  });
+  const object = revise(built, spelled, nobody);
+  const { kind, name } = identify(value);
+  if (name || kind.endsWith("List")) return object;
+  return withGaps(object, [{ path: [], reason: "patch", message: "it has no name" }]);
+}
+
+function emptiedAnnotations({ value, writer }: Written): Reported[] {
+  const annotations = valueAt(value, ANNOTATIONS);
+  return Object.entries(isObject(annotations) ? annotations : {}).flatMap(([key, held]) => {
+    const at = typeof held === "object" && Object.keys(held ?? {}).length > 0 && writer([...ANNOTATIONS, key]);
+    const message = `the annotation ${quoted(key)} is not a string, and kustomize writes an empty one in its place`;
+    return at ? [reported("silent-loss", "dropped", { at, message, help: "put the value in quotes" })] : [];
+  });
+}
+
+const BOOKKEEPING =
+  /^(?:internal\.config\.kubernetes\.io\/(?:previous(?:Kinds|Names|Namespaces)|prefixes|suffixes|allow(?:Name|Kind)Change|refBy|generatorBehavior|needsHashSuffix|path|index|seqindent|id|annotations-migration-resource-id|helm-generated)|config\.kubernetes\.io\/(?:path|index)|config\.k8s\.io\/id)$/;
+
+/** What `kustomize build` prints: every annotation is a string, and there are none of its own, nor an empty map of them. */
+export function finalForm(object: Built): Built {
+  const annotations = valueAt(object.value, ANNOTATIONS);
+  if (annotations === undefined) return object;
+  const blanked = Object.keys(annotations ?? {}).reduce(
+    (value: JsonObject, key) =>
+      child(annotations, key) === null || (isObject(annotations) && BOOKKEEPING.test(key))
+        ? withValue(value, [...ANNOTATIONS, key], BOOKKEEPING.test(key) ? undefined : "")
+        : value,
+    object.value,
+  );
+  return revise(object, withoutEmptyAnnotations(withTextIn(blanked, "annotations", nobody)), nobody);
+}
+
+export function withoutEmptyAnnotations(value: JsonObject): JsonObject {
+  const annotations = valueAt(value, ANNOTATIONS);
+  return annotations !== undefined && isEmpty(annotations) ? withValue(value, ANNOTATIONS, undefined) : value;
+}
+
+export function isEmpty(value: Json): boolean {
+  return typeof value === "object" && Object.keys(value ?? {}).length === 0;
+}
