@@ -31,6 +31,14 @@ const EDITS = [
     /allowBlockCollections && readBlockSequence\(state, blockIndent, props\)(?=;)/g,
     "$& || readBlockScalar(state, flowIndent, props)",
   ],
+  // A blank line at the start of a block scalar sets its indentation too, so a line that has less ends it.
+  [
+    1,
+    /(?<=column < maxLeadingIndent\) \{\s+state\.position = linePosition \+ column;\s+)throwError.*/g,
+    "state.lineIndent = column; contentIndent = maxLeadingIndent; break;",
+  ],
+  // In brackets, `?` opens a key with no space after it.
+  [1, /(?<=ch === 63) && isWsOrEol\(state\.input\.charCodeAt\(state\.position \+ 1\)\)(?=\) \{\s+isPair)/g, ""],
   // A tag may hold `,`, `[` and `]`, but not `#`.
   [1, / && !\(inFlow && isFlowIndicator\(ch\)\)/g, ""],
   [1, /(?<=PATTERN_FLOW_INDICATORS = ).*/g, "/[{}#]/;"],

@@ -118,7 +118,7 @@ function checkScalar(source: string, node: ScalarNode, inFlow: boolean): void {
   if (node.style === "double") checkEscapes(source, node);
   if (node.style === "block") checkFirstLine(source, node);
   if (node.style !== "plain" || !inFlow) return;
-  const at = source.slice(node.start, node.end).search(/^:|(?!^)\?/);
+  const at = source.slice(node.start, node.end).search(/^:|\?/);
   if (at < 0) return;
   const character = source.charAt(node.start + at);
   refuse(node.start + at, `inside brackets, kubectl takes this \`${character}\` for syntax`, "put the value in quotes");
