@@ -1,4 +1,6 @@
 import { child, isList } from "../base/json.ts";
+import type { ApplierName } from "../model/batch.ts";
+import type { KindSchema } from "../model/schema.ts";
 import type { Hint } from "./field-hints.ts";
 import type { Stray } from "./walk.ts";
 
@@ -38,8 +40,29 @@ const WITHOUT_FIELD_OF = new Map<string, { loss: string; unless?: string }>([
   ["IPBlock.except", { loss: "the whole range is allowed" }],
 ]);
 
-/** How the object's meaning changes when the server drops a stray key of a built-in kind. */
-export function consequenceOf(stray: Stray, { targets }: Hint, kind: string): string | undefined {
+/** Flux passes every other built-in kind through its Go type before it sends it. */
+const SENT_AS_WRITTEN = new Set(["Role", "ClusterRole", "CustomResourceDefinition", "APIService"]);
+
+/** What an applier and the server do with an unknown field. */
+export function fateOf(stray: Stray, hint: Hint, kind: KindSchema, applier: ApplierName | undefined): string {
+  const consequence = kind.builtin ? consequenceOf(stray, hint, kind.kind) : undefined;
+  const so = consequence ? `, and ${consequence}` : "";
+  switch (applier) {
+    case "flux":
+      return kind.builtin && !SENT_AS_WRITTEN.has(kind.kind)
+        ? `Flux drops it without a word${so}`
+        : "Flux applies on the server, which refuses it, so nothing in the Kustomization is applied";
+    case "argocd":
+      return `with ServerSideApply=true the sync fails; otherwise Argo CD lets the server drop it${so}`;
+    case "kubectl-server-side":
+      return "server-side apply refuses it, at every level of validation";
+    default:
+      return `rejected under strict field validation; otherwise dropped${so}`;
+  }
+}
+
+/** How the object's meaning changes when a stray key of a built-in kind is dropped. */
+function consequenceOf(stray: Stray, { targets }: Hint, kind: string): string | undefined {
   const kept = Object.keys(stray.schema.properties ?? {}).filter((key) => Object.hasOwn(stray.parent, key));
   const meant = String(targets?.[0]?.at(-1));
   const where = stray.path.at(-1);

@@ -1,6 +1,7 @@
 import { child, formatPath, isObject, type Json, type Path } from "../base/json.ts";
 import { nearest, wordsOf } from "../base/spelling.ts";
 import { quoted } from "../base/text.ts";
+import type { ApplierName } from "../model/batch.ts";
 import type { KindSchema, Schema, SchemaSource } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
 import { asWritten } from "../model/unknown.ts";
@@ -24,6 +25,7 @@ export interface HintContext {
   readonly kind: KindSchema;
   /** The bundled versions after the one being checked against, oldest first. */
   readonly newer: readonly SchemaSource[];
+  readonly applier?: ApplierName;
 }
 
 /** Spaces that web pages and word processors put in text. */

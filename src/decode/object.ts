@@ -68,7 +68,7 @@ function decodeKnown(object: JsonObject, schema: KindSchema, walk: Walk, options
   let findings = aboutVersion ? [aboutVersion] : [];
   if (walk.faults.length + walk.strays.length > 0) {
     const newer = schema.builtin ? otherReleases(options, "newer").map(([, source]) => source) : [];
-    findings = findings.concat(findingsOf(walk, { root: object, kind: schema, newer }));
+    findings = findings.concat(findingsOf(walk, { root: object, kind: schema, newer, applier: options.applier }));
   }
   return {
     // Rules are written for the versions that are served: another may have other fields under the same names.

@@ -2,7 +2,7 @@ import { formatPath, type Path } from "../base/json.ts";
 import { counted, quoted } from "../base/text.ts";
 import { firstFew, type Location, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
 import { lagExcuses, restsOn, softened } from "./catalog.ts";
-import { consequenceOf } from "./consequences.ts";
+import { fateOf } from "./consequences.ts";
 import { type Hint, type HintContext, hintFor } from "./field-hints.ts";
 import { type Fault, nameAt, type Stray, type Walk } from "./walk.ts";
 
@@ -77,7 +77,5 @@ function strayFinding(
     const effect = "dropped with no warning, even under strict field validation";
     return reported("silent-loss", "dropped", { ...finding, effect, severity: suggestion ? "error" : "warning" });
   }
-  const consequence = kind.builtin ? consequenceOf(stray, hint, kind.kind) : undefined;
-  const effect = `rejected under strict field validation; otherwise dropped${consequence ? `, and ${consequence}` : ""}`;
-  return reported("unknown-field", "dropped", { ...finding, effect });
+  return reported("unknown-field", "dropped", { ...finding, effect: fateOf(stray, hint, kind, context.applier) });
 }
