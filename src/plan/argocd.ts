@@ -4,6 +4,7 @@ import { describeObject, headerOf, idText } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
 import type { ArgoSource, ClusterId, Declaration, Unit } from "../model/unit.ts";
 import { asWritten, holdsUnknown, isUnknown } from "../model/unknown.ts";
+import { expandApplicationSet } from "./application-sets/index.ts";
 import { APPLICATION_SET } from "./declarations.ts";
 import { type Applied, placesOf, type Reading } from "./reading.ts";
 import { branchOf, type Claim, folderAt, foldersFor, repositoryOf } from "./sources.ts";
@@ -13,7 +14,12 @@ const IN_CLUSTER = /^(?:in-cluster|https:\/\/kubernetes\.default\.svc(?:\.cluste
 /** The units of an Application, or of all that an ApplicationSet makes, as far as their sources are this repository. */
 export function argoUnits(applied: Applied, reading: Reading): Unit<ArgoSource>[] {
   const { declaration, cluster } = applied;
-  return headerOf(declaration.object).groupKind === APPLICATION_SET ? [] : unitsOf(declaration, cluster, reading);
+  if (headerOf(declaration.object).groupKind !== APPLICATION_SET) return unitsOf(declaration, cluster, reading);
+  const { tree } = reading.graph;
+  const topOf = (url: string): string | undefined =>
+    reading.sources.verdicts.get(repositoryOf(url)) === false ? undefined : tree.root;
+  const { applications } = expandApplicationSet(declaration, tree, topOf);
+  return applications.flatMap((application) => unitsOf(application, cluster, reading, declaration));
 }
 
 function unitsOf(declaration: Declaration, home: ClusterId, reading: Reading, set?: Declaration): Unit<ArgoSource>[] {

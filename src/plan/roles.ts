@@ -4,6 +4,7 @@ import type { Role } from "../model/unit.ts";
 import { placeInChart } from "./charts.ts";
 import type { Graph } from "./graph.ts";
 import { strayPatchTest } from "./stray-patches.ts";
+import { testFilesReader } from "./test-files.ts";
 
 export type LoneRole = "loose" | "fragment" | "test-step";
 
@@ -16,7 +17,10 @@ export function loneRoleReader(graph: Graph): (file: string) => LoneRole {
   const { tree } = graph;
   const isStrayPatch = strayPatchTest(graph);
   const hasTest = tree.memo.define("has-test", (folder) => tree.list(folder).some((name) => CHAINSAW_TEST.test(name)));
+  const namedByTests = testFilesReader(tree);
   return (file) => {
+    const named = namedByTests(file);
+    if (named) return named;
     if (foldersAbove(tree, file).slice(0, 2).some(hasTest)) return "test-step";
     return TEST_PART.test(shown(tree, file)) || isStrayPatch(file) ? "fragment" : "loose";
   };

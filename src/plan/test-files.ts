@@ -1,0 +1,39 @@
+import { ALWAYS } from "../base/memo.ts";
+import { absolute, folderOf } from "../base/paths.ts";
+import type { Tree } from "../model/tree.ts";
+import { globPattern } from "../model/tree-walk.ts";
+
+type TestRole = "test-step" | "fragment";
+
+const TEST_KINDS = ["Test", "StepTemplate", "TestStep", "Suite"];
+const TEST_GROUP = /^apiVersion: *["']?(chainsaw\.kyverno\.io|cli\.kyverno\.io|kuttl\.dev|test\.gatekeeper\.sh)\//m;
+const FILE_NAME = /^[ -]*(?:(\w+): +)?["']?([\w./*-]+\.(?:ya?ml|json))["']?\s*(?:#.*)?$/gm;
+const LIST_KEY = /(\w+):\s*(?:- +\S+\s+)*$/;
+/** What stands under these is under test, and is applied for real elsewhere. */
+const WHOLE = /^(?:policies|exceptions|apply|template|constraint)$/;
+
+/** Tells what a file is to a test of Chainsaw, KUTTL, Kyverno or Gatekeeper that names it, wherever that test lies. */
+export function testFilesReader(tree: Tree): (file: string) => TestRole | undefined {
+  const namedBy = tree.memo.define("named-by-test", (file) => filesNamedBy(tree, file), ALWAYS);
+  const index = tree.memo.define("test-files", () => {
+    return new Map(TEST_KINDS.flatMap((kind) => tree.mentioning(kind)).flatMap(namedBy));
+  });
+  return (file) => index("").get(file);
+}
+
+function filesNamedBy(tree: Tree, test: string): [string, TestRole][] {
+  const text = tree.text(test) ?? "";
+  const group = TEST_GROUP.exec(text)?.[1];
+  if (!group) return [];
+  // Any value in a file of Chainsaw's may be an expression.
+  const role = group === "chainsaw.kyverno.io" ? "test-step" : "fragment";
+  return Array.from(text.matchAll(FILE_NAME)).flatMap(({ 1: own, 2: written = "", index }) => {
+    const key = own ?? LIST_KEY.exec(text.slice(Math.max(index - 2000, 0), index))?.[1] ?? "";
+    if (WHOLE.test(key)) return [];
+    const path = absolute(folderOf(test), written);
+    const pattern = written.includes("*") ? globPattern(path, "[^/]*") : undefined;
+    const beside = (): string[] => tree.list(folderOf(path)).map((name) => absolute(folderOf(path), name));
+    const files = pattern ? beside().filter((file) => pattern.test(file)) : [path];
+    return files.map((file): [string, TestRole] => [file, role]);
+  });
+}
