@@ -1,9 +1,9 @@
 import { isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
-import { nearest } from "../base/spelling.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Role } from "../model/unit.ts";
-import { isFileGroup, isToolConfig } from "./other-tools.ts";
-import { hasTemplateActions, isYttTemplate } from "./templates.ts";
+import { hasNearKey, isBrokenManifest, perFile, readsLikeManifest } from "./broken-manifests.ts";
+import { isToolConfig } from "./other-tools.ts";
+import { hasCommentTokens, hasTemplateActions, isYttTemplate } from "./templates.ts";
 
 export interface Skip {
   readonly reason: string;
@@ -28,6 +28,7 @@ const PATCH: Treatment = { as: "patch" };
 const FRAGMENT: Treatment = { as: "fragment" };
 const NOT_A_MANIFEST = { as: "skip", reason: "not a manifest", silent: true } as const;
 const TOOL_CONFIG = { as: "skip", reason: "another tool's configuration", silent: true } as const;
+const NO_API_VERSION = { as: "skip", reason: "no `apiVersion`, so taken for another tool's", silent: false } as const;
 const TEMPLATE = { as: "skip", reason: "template", silent: false } as const;
 
 /** The roles of files that hold no object of their own. */
@@ -55,8 +56,7 @@ export function treatmentOf(entry: Document, text: string, role: Role): Treatmen
     if (value === undefined && isLoose(role) && !readsLikeManifest(source, text)) return NOT_A_MANIFEST;
     if (role !== "stream" && hasTemplateActions(source)) return TEMPLATE;
   }
-  if (role !== "stream" && hasCommentTokens(text) && COMMENT_TOKEN.test(text.slice(entry.start, entry.end)))
-    return TEMPLATE;
+  if (role !== "stream" && mayHaveTokens(text) && hasCommentTokens(text.slice(entry.start, entry.end))) return TEMPLATE;
   if (value === undefined) return OBJECT;
   // With no space after any colon, a whole manifest is one string.
   const source = typeof value === "string" ? text.slice(entry.start, entry.end) : "";
@@ -72,7 +72,8 @@ function isLoose(role: Role): boolean {
 function objectTreatment(object: JsonObject, text: string, role: Role): Treatment {
   const { apiVersion, kind } = object;
   if (typeof apiVersion !== "string" || typeof kind !== "string") {
-    return !isLoose(role) || (role === "loose" && isBrokenManifest(object, text)) ? OBJECT : NOT_A_MANIFEST;
+    const isManifest = !isLoose(role) || (role === "loose" && isBrokenManifest(object, text));
+    return isManifest === "perhaps" ? NO_API_VERSION : isManifest ? OBJECT : NOT_A_MANIFEST;
   }
   const hidden = hiddenKind(apiVersion, kind);
   if (hidden) return hidden;
@@ -81,7 +82,13 @@ function objectTreatment(object: JsonObject, text: string, role: Role): Treatmen
   if (isFunctionConfig(object) || (/^\d+(?:\.\d+)+$/.test(apiVersion) && !object.metadata)) return TOOL_CONFIG;
   if (isSettingsOfUnknownTool(apiVersion, object)) return { ...TOOL_CONFIG, silent: false };
   if (hasDirectives(text) && holdsDirective(object)) return PATCH;
-  return role === "fragment" ? FRAGMENT : OBJECT;
+  return role === "fragment" || isAssertion(object) ? FRAGMENT : OBJECT;
+}
+
+/** Nobody applies a `status` alone: it is what a test waits for. */
+function isAssertion(object: JsonObject): boolean {
+  const keys = isObject(object.status) ? Object.keys(object) : [];
+  return keys.length > 0 && keys.every((key) => /^(?:apiVersion|kind|metadata|status)$/.test(key));
 }
 
 function hiddenKind(apiVersion: string, kind: string): Treatment | undefined {
@@ -105,61 +112,8 @@ function isSettingsOfUnknownTool(apiVersion: string, object: JsonObject): boolea
   return /^[^.]*\..*\//.test(apiVersion) && !apiVersion.includes(".k8s.io/") && !hasNearKey(object, "metadata");
 }
 
-/** Perses writes these with no apiVersion. */
-const FILE_ONLY_KINDS = /^(?:Dashboard|(?:Global)?(?:Datasource|Variable)|Project)$/;
-const VERSION = /^(?:[a-z][-a-z\d.]*\/)?v\d+(?:(?:alpha|beta)\d+)?$/;
-
-function hasNearKey(object: JsonObject, key: string): boolean {
-  const swapped = [...key].sort().join("");
-  return Object.keys(object)
-    .slice(0, 50)
-    .some((written) => nearest(written, [key]) || [...written].sort().join("") === swapped);
-}
-
-/** Whether an object that lacks a usable apiVersion or kind was meant to have them. */
-function isBrokenManifest(object: JsonObject, text: string): boolean {
-  const { apiVersion, kind } = object;
-  if (typeof apiVersion === "string" && isFileGroup(apiVersion)) return false;
-  const hasBody = isObject(object.metadata) || isObject(object.spec);
-  if (!hasBody) return isAmongManifests(text);
-  if (typeof apiVersion === "string" && VERSION.test(apiVersion)) {
-    return apiVersion.includes("/") || object.baseDomain === undefined;
-  }
-  if (typeof kind === "string" && FILE_ONLY_KINDS.test(kind) && !hasNearKey(object, "apiVersion")) return false;
-  if (typeof kind === "string" && /^[A-Z]/.test(kind))
-    return object.metadata !== undefined || hasNearKey(object, "metadata");
-  return (hasNearKey(object, "apiVersion") && hasNearKey(object, "kind")) || isAmongManifests(text);
-}
-
-/** Remembers its last answer, since every document of a file asks about the same text. */
-function perFile(test: (text: string) => boolean): (text: string) => boolean {
-  let last: { text: string; answer: boolean } | undefined;
-  return (text) => {
-    if (last?.text !== text) last = { text, answer: test(text) };
-    return last.answer;
-  };
-}
-
-const isAmongManifests = perFile((text) => {
-  const apiVersion = /^apiVersion: *["']?([-\w./]+)/m.exec(text)?.[1] ?? "";
-  return VERSION.test(apiVersion) && !isFileGroup(apiVersion) && /^kind:/m.test(text) && /^metadata:/m.test(text);
-});
-
-/** `#{name}#` and `##NAME##` in a value's place are comments to YAML, and leave a null. */
-const COMMENT_TOKEN = /^[ -]*(?:[\w./-]+:|-) +(?:#\{[\w.-]+\}|##[A-Z][A-Z\d_]*##)/m;
-const hasCommentTokens = perFile((text) => text.includes("#{") || text.includes("##"));
-
+const mayHaveTokens = perFile(hasCommentTokens);
 const hasDirectives = perFile((text) => /\$(?:patch|retainKeys|setElementOrder|deleteFromPrimitiveList)/.test(text));
-
-/** For text that cannot be parsed: two of a manifest's three keys, one of them at the top level. */
-function readsLikeManifest(source: string, text: string): boolean {
-  const apiVersion = /apiVersion["']?: *["']?([-\w./]+)/.exec(source)?.[1];
-  if (apiVersion && isFileGroup(apiVersion)) return false;
-  const keys = [/\bapiVersion["']? *:/, /\bkind["']? *:/, /\bmetadata["']? *:/].filter((key) => key.test(source));
-  const atTop =
-    /^(?:\{\s*)?["']?(?:apiVersion|kind)\b/m.test(source) || /^\s*(?:\{\s*)?["']?(?:apiVersion|kind)\b/.test(source);
-  return (keys.length >= 2 && atTop) || isAmongManifests(text);
-}
 
 /** Looks only where a directive is not some other object's data: CRDs and kustomize settings quote them. */
 function holdsDirective(value: Json | undefined): boolean {
