@@ -161,7 +161,8 @@ function mergeList(held: Held, patch: readonly Json[] | undefined, shape: Shape,
 function union(held: readonly Item[], offered: readonly Item[]): Item[] {
   const items = new Map<string, Item>();
   for (const item of [...offered, ...held]) {
-    if (item.value !== null && !items.has(String(item.value))) items.set(String(item.value), item);
+    const isMember = item.value !== null && child(item.value, DIRECTIVE) === undefined;
+    if (isMember && !items.has(String(item.value))) items.set(String(item.value), item);
   }
   return [...items.values()];
 }

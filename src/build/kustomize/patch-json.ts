@@ -54,7 +54,7 @@ export function applyJsonPatch(target: Resource, patch: JsonPatch, site: Site): 
     if (isObject(result.value)) resource = changed(resource, result.value, writerOf(patch, index, result));
     else site.fail({ at: patch.where([index, "value"]), message: "an object cannot be replaced by a list" });
   }
-  const value = withoutEmptyAnnotations(withTextIn(resource.built.value, "annotations", nobody));
+  const value = withoutEmptyAnnotations(withTextIn(resource.built.value, "annotations"));
   return changed(resource, { ...value }, RESPELLER);
 }
 

@@ -32,10 +32,12 @@ export function copiedPatch(patch: MergePatch, site: Site): MergePatch {
     value = withTextIn(value, field, (path, held) => {
       const node = patch.writer.scalar?.(path);
       if (held === null && node?.text) reportNull(patch, path, `sets it to the text ${quoted(node.text)}`, site);
-      return node;
+      return node?.text;
     });
   }
-  return { ...patch, value };
+  const writer: Speller = (path, part) => patch.writer(path, part);
+  writer.scalar = (path) => (path[0] === "metadata" && path.length === 3 ? undefined : patch.writer.scalar?.(path));
+  return { ...patch, value, writer };
 }
 
 function reportNull({ writer }: Written, path: Path, result: string, site: Site): void {
@@ -48,9 +50,7 @@ function reportNull({ writer }: Written, path: Path, result: string, site: Site)
 /** Nothing when the patch deletes the resource. */
 export function mergeInto(target: Resource, patch: MergePatch, site: Site): Resource | undefined {
   const { built } = target;
-  const offered = withTextIn(addressedTo(built.value, patch), "annotations", (path, held) =>
-    held === null ? null : patch.writer.scalar?.(path),
-  );
+  const offered = addressedTo(built.value, patch);
   const { value, faults, losses, sourceOf } = strategicMerge(built.value, offered, {
     shapes: site.shapes,
     keepsNull: (path) => writtenScalar(site.tree, built, path).text !== "",

@@ -47,22 +47,18 @@ export function writtenScalar(tree: Tree, object: Built, path: Path): WrittenSca
   return spellingOf(valueAt(object.value, path));
 }
 
-/**
- * The object with each of its labels or annotations as the text that was written, which is how kustomize copies them.
- * `scalar` says how one was written, or gives null to leave it.
- */
+/** The object with each of its labels or annotations as the text that was written, which is how kustomize copies them. */
 export function withTextIn(
   object: JsonObject,
   field: "labels" | "annotations",
-  scalar: (path: Path, value: Json) => ScalarNode | undefined | null,
+  textAt?: (path: Path, value: Json) => string | undefined,
 ): JsonObject {
   const map = valueAt(object, ["metadata", field]);
   let result = object;
   for (const [key, value] of isObject(map) ? Object.entries(map) : []) {
     if (typeof value === "string" && timestampOf(value) === undefined) continue;
     const path = ["metadata", field, key];
-    const node = scalar(path, value);
-    const text = node === null ? value : spellingOf(value, node).text;
+    const text = textAt?.(path, value) ?? spellingOf(value).text;
     if (text !== value) result = withValue(result, path, text);
   }
   return result;

@@ -1,4 +1,4 @@
-import { child, isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
+import { isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
 import { quoted } from "../../base/text.ts";
 import { type Built, revise, withGaps } from "../../model/built.ts";
 import { type Finding, type Reported, reported } from "../../model/finding.ts";
@@ -8,7 +8,7 @@ import { Lines } from "../../yaml/lines.ts";
 import type { Entry } from "../../yaml/read.ts";
 import { identify } from "./identity.ts";
 import { entriesOf, type Reading, readObjects, type Written } from "./resources-objects.ts";
-import { withTextIn } from "./resources-scalars.ts";
+import { withTextIn, writtenScalar } from "./resources-scalars.ts";
 import { fileText, inlineText, type Text } from "./resources-text.ts";
 import type { Setting } from "./setting.ts";
 
@@ -77,16 +77,10 @@ function isWide(encoding: Encoding | undefined): boolean {
   return encoding === "utf-16le" || encoding === "utf-16be";
 }
 
-function asResource({ value, writer, built }: Written): Built {
-  // A null that is written as nothing stays one for now, since a merge drops it.
-  const spelled = withTextIn(value, "annotations", (path, held) => {
-    const node = writer.scalar?.(path);
-    return held === null && node?.text === "" ? null : node;
-  });
-  const object = revise(built, spelled, nobody);
+function asResource({ value, built }: Written): Built {
   const { kind, name } = identify(value);
-  if (name || kind.endsWith("List")) return object;
-  return withGaps(object, [{ path: [], reason: "patch", message: "it has no name" }]);
+  if (name || kind.endsWith("List")) return built;
+  return withGaps(built, [{ path: [], reason: "patch", message: "it has no name" }]);
 }
 
 function emptiedAnnotations({ value, writer }: Written): Reported[] {
@@ -102,17 +96,13 @@ const BOOKKEEPING =
   /^(?:internal\.config\.kubernetes\.io\/(?:previous(?:Kinds|Names|Namespaces)|prefixes|suffixes|allow(?:Name|Kind)Change|refBy|generatorBehavior|needsHashSuffix|path|index|seqindent|id|annotations-migration-resource-id|helm-generated)|config\.kubernetes\.io\/(?:path|index)|config\.k8s\.io\/id)$/;
 
 /** What `kustomize build` prints: every annotation is a string, and there are none of its own, nor an empty map of them. */
-export function finalForm(object: Built): Built {
+export function finalForm(object: Built, tree: Tree): Built {
   const annotations = valueAt(object.value, ANNOTATIONS);
   if (annotations === undefined) return object;
-  const blanked = Object.keys(annotations ?? {}).reduce(
-    (value: JsonObject, key) =>
-      child(annotations, key) === null || (isObject(annotations) && BOOKKEEPING.test(key))
-        ? withValue(value, [...ANNOTATIONS, key], BOOKKEEPING.test(key) ? undefined : "")
-        : value,
-    object.value,
-  );
-  return revise(object, withoutEmptyAnnotations(withTextIn(blanked, "annotations", nobody)), nobody);
+  const own = Object.keys(annotations ?? {}).filter((key) => BOOKKEEPING.test(key));
+  const rest = own.reduce((value, key) => withValue(value, [...ANNOTATIONS, key], undefined), object.value);
+  const spelled = withTextIn(rest, "annotations", (path) => writtenScalar(tree, object, path).text);
+  return revise(object, withoutEmptyAnnotations(spelled), nobody);
 }
 
 export function withoutEmptyAnnotations(value: JsonObject): JsonObject {
