@@ -1,0 +1,76 @@
+import type { Condition, Use, ValuesPath } from "../analysis-types.ts";
+import { clausesOf } from "../conditions.ts";
+import { type Heap, mayContain } from "./heap.ts";
+import type { Sighting, Sink } from "./layout.ts";
+
+/** Gives each distinct condition a number. */
+export class ConditionTable {
+  readonly conditions: Condition[] = [null];
+  private readonly indexes = new Map<Condition | string, number>([[null, UNKNOWN]]);
+
+  indexOf(condition: Condition): number {
+    const known = this.indexes.get(condition);
+    if (known !== undefined) return known;
+    const text = JSON.stringify(condition);
+    const index = this.indexes.get(text) ?? this.conditions.push(condition) - 1;
+    this.indexes.set(text, index).set(condition, index);
+    return index;
+  }
+}
+
+const UNKNOWN = 0;
+
+/** What holds in both cases. It is exact when one case takes in the other. */
+function common(a: readonly number[], b: readonly number[]): readonly number[] {
+  const shared = a.filter((index) => b.includes(index));
+  return shared.length === a.length || shared.length === b.length ? shared : [...new Set([...shared, UNKNOWN])];
+}
+
+/** The uses that one chart's templates make of values, each once. */
+export class Uses implements Sink {
+  readonly heap: Heap;
+  private readonly table: ConditionTable;
+  private readonly seen = new Map<string, { sighting: Sighting; when: readonly number[] }>();
+
+  constructor(heap: Heap, table: ConditionTable) {
+    this.heap = heap;
+    this.table = table;
+  }
+
+  note(sighting: Sighting): void {
+    const { input, form, to, except, guards } = sighting;
+    if (input.isVague || (form === "plain" && !to)) return;
+    const key = JSON.stringify([input.path, form, to, except]);
+    const when = [...new Set(guards.flatMap(clausesOf).map((clause) => this.table.indexOf(clause)))];
+    const before = this.seen.get(key)?.when;
+    this.seen.set(key, { sighting, when: before ? common(before, when) : when });
+  }
+
+  /** Only once every template has run, since any of them may change a value. */
+  list(): Use[] {
+    return [...this.seen.values()].flatMap(({ sighting: { input, form, to, except = [] }, when }): Use[] => {
+      const { path } = input;
+      const changes = this.heap.overlaid.flatMap((other) =>
+        [...(other.overlay?.changed ?? [])].map((key) => [...other.path, key]),
+      );
+      const beneath = changes.filter((changed) => changed.length > path.length && mayContain(path, changed));
+      const isSet = changes.some((changed) => mayContain(changed, path));
+      const isUnsure = isSet || beneath.length > 0 || input.overlay !== undefined;
+      // A chart that asks for a value's type may well deal with a number.
+      if (input.isTyped && form !== "yaml" && (isUnsure || when.includes(UNKNOWN))) return [];
+      const left: ValuesPath[] = [
+        ...except.map((key) => [key]),
+        ...beneath.map((changed) => changed.slice(path.length)),
+      ];
+      return [
+        {
+          from: path,
+          form,
+          to,
+          except: left.length > 0 ? left : undefined,
+          when: isUnsure ? [...new Set([...when, UNKNOWN])] : when,
+        },
+      ];
+    });
+  }
+}
