@@ -1,4 +1,5 @@
 import type { RuleInfo } from "../src/api/index.ts";
+import build from "./build/index.ts";
 import cel from "./cel/index.ts";
 import engine from "./engine/index.ts";
 import input from "./input/index.ts";
@@ -18,6 +19,7 @@ import workloads from "./server/workloads/index.ts";
 import traps from "./traps/index.ts";
 
 const rules: readonly RuleInfo[] = [
+  ...build,
   ...cel,
   ...engine,
   ...input,

@@ -55,7 +55,7 @@ const PLUGIN_PLACES: ReadonlyMap<string, readonly Place[]> = new Map([
   ["SecretGenerator", inputsOf("secret-input")],
 ]);
 
-const REMOTE =
+export const REMOTE =
   /^(?:[a-z][a-z\d+]*:(?:\/\/|:)|[\w-]+@[\w.-]+[:/]|(?:github\.com|gitlab\.com|bitbucket\.org)[/:])|\?(?:ref|version)=/i;
 /** Patches and plugins' settings may stand where a path would. */
 const INLINE = /\n|: |^\s*[[{]/;
@@ -100,7 +100,7 @@ function linksAt(tree: Tree, folder: string, settings: Json | undefined, places:
 }
 
 /** `files: [password=hunter2]` is a common slip, so such a path is not put to the tree, whose questions are kept. */
-function isListed(tree: Tree, path: string): boolean {
+export function isListed(tree: Tree, path: string): boolean {
   if (path === tree.root || !isWithin(tree.root, path)) return path === tree.root;
   const folder = folderOf(path);
   return isListed(tree, folder) && tree.list(folder).includes(baseName(path));

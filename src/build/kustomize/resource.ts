@@ -1,5 +1,5 @@
 import { child, type JsonObject } from "../../base/json.ts";
-import { type Built, revise, type Writer } from "../../model/built.ts";
+import { type Built, type Gap, revise, type Writer, wholeGap, withGaps } from "../../model/built.ts";
 import { type Identity, identify, identity } from "./identity.ts";
 
 /** An object within a build, with what kustomize remembers of it. Overlays share a base's, so none is ever changed. */
@@ -55,4 +55,13 @@ export function originalId({ earlier, id }: Resource): Identity {
 /** Those that have, or ever had, an identity. */
 export function knownAs(resources: readonly Resource[], { key }: Identity): Resource[] {
   return resources.filter(({ id, earlier }) => id.key === key || earlier.some((old) => old.key === key));
+}
+
+export function identitiesOf({ id, earlier }: Resource): Identity[] {
+  return [id, ...earlier];
+}
+
+/** For an object of which anything may differ from what we built. */
+export function obscured(resource: Resource, gap: Gap): Resource {
+  return wholeGap(resource.built) ? resource : { ...resource, built: withGaps(resource.built, [gap]) };
 }

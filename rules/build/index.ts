@@ -1,0 +1,3 @@
+import kustomize from "./kustomize.ts";
+
+export default [...kustomize];

@@ -1,0 +1,90 @@
+import { isObject, stringAt } from "../../base/json.ts";
+import { absolute } from "../../base/paths.ts";
+import { quoted } from "../../base/text.ts";
+import type { Built } from "../../model/built.ts";
+import type { BuildContext, Release } from "../builder.ts";
+import type { Generated } from "./generators.ts";
+import type { Loader } from "./loader.ts";
+import { resourceOf } from "./resource.ts";
+import type { Setting } from "./setting.ts";
+import { readSettings } from "./settings-file.ts";
+
+/** What `helmChartInflationGenerator` calls the settings of `helmCharts`. */
+const LEGACY_KEYS: Readonly<Record<string, string>> = {
+  name: "chartName",
+  version: "chartVersion",
+  repo: "chartRepoUrl",
+  valuesFile: "values",
+  valuesInline: "valuesLocal",
+};
+const MERGES = ["", "merge", "override", "replace"];
+
+/** The objects of one chart. `namespace` is the kustomization's or an overlay's, for a chart that names none. */
+export function inflate(
+  entry: Setting,
+  home: Setting,
+  namespace: string,
+  context: BuildContext,
+  loader: Loader,
+): Generated[] {
+  const isLegacy = entry.path[0] === "helmChartInflationGenerator";
+  const at = (key: string): Setting => entry.at((isLegacy && LEGACY_KEYS[key]) || key);
+  const [name, version, repo] = [at("name"), at("version").text, at("repo").text];
+  if (!name.text) loader.fail({ at: entry.where(), message: "a chart must have a `name`" });
+  const values = valuesOf(at, loader);
+  const folder = absolute(
+    loader.folder,
+    `${home.text || "charts"}/${version && repo ? `${name.text}-${version}/` : ""}${name.text}`,
+  );
+  if (!name.text || loader.typeOf(folder) !== "folder") {
+    if (repo) loader.leaveOut(name, "remote", `the chart ${quoted(name.text)} is not in the repository`);
+    else if (name.text) loader.find(name, `${home.text || "charts"}/${name.text}`);
+    loader.log.lacksObjects = true;
+    return [];
+  }
+  const release = context.helm({
+    folder: context.tree.real(folder),
+    name: at("releaseName").text || undefined,
+    namespace: at("namespace").text || namespace || undefined,
+    values,
+    apiVersions: at("apiVersions")
+      .items()
+      .map(({ text }) => text),
+    skipsCrds: !at("includeCRDs").isTrue,
+    at: name.where(),
+  });
+  const { log } = loader;
+  for (const finding of release.findings) log.findings.add(finding);
+  for (const [file, reason] of release.skipped ?? []) log.skipped.set(file, reason);
+  log.fails ||= release.fails ?? false;
+  log.lacksObjects ||= !release.isComplete;
+  log.takesNamespace ||= !at("namespace").text;
+  const isSkipped = ({ value }: Built): boolean => {
+    const hook = stringAt(value, "metadata", "annotations", "helm.sh/hook");
+    return hook !== undefined && (at("skipHooks").isTrue || (at("skipTests").isTrue && /\btest\b/.test(hook)));
+  };
+  return release.objects
+    .filter((object) => !isSkipped(object))
+    .map((object) => ({ resource: { ...resourceOf(object), isFromHelm: true }, entry }));
+}
+
+/** The values are read even for a chart that is out of view, since a fault in them fails the build all the same. */
+function valuesOf(at: (key: string) => Setting, loader: Loader): Release["values"] {
+  const inFile = (path: Setting): { file: string }[] => {
+    const content = loader.text(path);
+    if (!content) return [];
+    const { root, findings } = readSettings(content.file, content.text);
+    if (!root) loader.log.add(findings);
+    return [{ file: content.file }];
+  };
+  const [merge, inline] = [at("valuesMerge"), at("valuesInline")];
+  if (!MERGES.includes(merge.text)) {
+    loader.fail({ at: merge.where(), message: "`valuesMerge` must be `merge`, `override` or `replace`" });
+  }
+  const own =
+    isObject(inline.value) && inline.entries().length > 0 ? [{ inline: inline.value, at: inline.where() }] : [];
+  const isReplaced = merge.text === "replace" && own.length > 0;
+  const file = at("valuesFile").text && !isReplaced ? inFile(at("valuesFile")) : [];
+  const first = merge.text === "merge" ? [...own, ...file] : [...file, ...own];
+  return [...first, ...at("additionalValuesFiles").items().flatMap(inFile)];
+}

@@ -1,0 +1,173 @@
+import { isUtf8 } from "node:buffer";
+import { isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
+import { nearest } from "../../base/spelling.ts";
+import { quoted } from "../../base/text.ts";
+import type { Gap, Writer } from "../../model/built.ts";
+import { type Finding, unsafeFix } from "../../model/finding.ts";
+import { nameOf } from "./duplicates.ts";
+import { pairsOf } from "./generator-pairs.ts";
+import { describe, textOf } from "./identity.ts";
+import { changed, identitiesOf, knownAs, obscured, type Resource, resourceOf } from "./resource.ts";
+import type { Setting } from "./setting.ts";
+import type { Site } from "./site.ts";
+
+/** A generator's object, before it is added to the build or merged into an object that is there. */
+export interface Generated {
+  readonly resource: Resource;
+  readonly entry: Setting;
+}
+
+const BEHAVIORS = ["create", "merge", "replace"];
+const UNREAD: Gap = { path: [], reason: "template", message: "not all of its generator's keys could be read" };
+const UNSEEN_BASE: Gap = { path: [], reason: "remote", message: "it is merged into an object that is out of view" };
+
+/** Wrapped at 70 columns, as YAML's own binary values are. The hash counts the line ends. */
+function base64(bytes: Buffer): string {
+  const text = bytes.toString("base64");
+  return text.length < 70 ? text : text.replace(/.{1,70}/g, "$&\n");
+}
+
+function unlessEmpty(key: string, entries: readonly (readonly [string, Json])[]): JsonObject {
+  return entries.length > 0 ? { [key]: Object.fromEntries(entries) } : {};
+}
+
+/** `shared` is the kustomization's `generatorOptions`. */
+export function generate(kind: "ConfigMap" | "Secret", entry: Setting, site: Site, shared?: Setting): Generated[] {
+  const own = (key: string): Setting => (entry.at(key).text ? entry.at(key) : entry.at("metadata").at(key));
+  const [name, namespace] = [own("name"), own("namespace")];
+  const isSecret = kind === "Secret";
+  const { pairs, isWhole } = pairsOf(entry, isSecret, site);
+  if (!name.text) {
+    site.fail({ at: entry.where(), message: "a generator must have a `name`" });
+    return [];
+  }
+  const options = [...(shared ? [shared] : []), entry.at("options")];
+  const flag = (key: string): Setting | undefined => options.map((one) => one.at(key)).find(({ isTrue }) => isTrue);
+  const map = (key: string): Map<string, Setting> => new Map(options.flatMap((one) => one.at(key).entries()));
+  const texts = (key: string): JsonObject =>
+    unlessEmpty(
+      key,
+      [...map(key)].map(([one, { text }]) => [one, text]),
+    );
+  const encoded = pairs
+    .filter(({ bytes }) => isSecret || !isUtf8(bytes))
+    .map(({ key, bytes }) => [key, base64(bytes)] as const);
+  const plain = pairs
+    .filter(({ bytes }) => !isSecret && isUtf8(bytes))
+    .map(({ key, bytes }) => [key, String(bytes)] as const);
+  const value = {
+    apiVersion: "v1",
+    kind,
+    metadata: {
+      name: name.text,
+      ...(namespace.text && { namespace: namespace.text }),
+      ...texts("labels"),
+      ...texts("annotations"),
+    },
+    ...(isSecret
+      ? { type: entry.at("type").text || "Opaque", data: Object.fromEntries(encoded) }
+      : { ...unlessEmpty("data", plain), ...unlessEmpty("binaryData", encoded) }),
+    ...(flag("immutable") && { immutable: true }),
+  };
+  const writer: Writer = ([top, key, item], part) => {
+    const pair = top === "data" || top === "binaryData" ? pairs.find((one) => one.key === key) : undefined;
+    if (pair) return pair.where();
+    const inMetadata = key === "name" ? name : key === "namespace" ? namespace : map(String(key)).get(String(item));
+    const setting = top === "metadata" ? inMetadata : top === "type" ? entry.at("type") : undefined;
+    return { ...(setting?.isSet ? setting.where(part) : name.where()), isVerbatim: false };
+  };
+  const built = { value, id: entry.where().object, writer, gaps: isWhole ? undefined : [UNREAD] };
+  return [{ resource: { ...resourceOf(built), needsHash: !flag("disableNameSuffixHash") }, entry }];
+}
+
+/** The account of an IAMPolicyGenerator. */
+export function generateAccount(entry: Setting, site: Site): Generated[] {
+  if (entry.at("cloud").text !== "gke") {
+    site.fail({ at: entry.at("cloud").where(), message: "`cloud` must be `gke`" });
+    return [];
+  }
+  const [own, google] = [entry.at("kubernetesService"), entry.at("serviceAccount")];
+  const address = `${google.at("name").text}@${google.at("projectId").text}.iam.gserviceaccount.com`;
+  const namespace = own.at("namespace").text;
+  const annotations = { "iam.gke.io/gcp-service-account": address };
+  const metadata = { name: own.at("name").text, ...(namespace && { namespace }), annotations };
+  const value = { apiVersion: "v1", kind: "ServiceAccount", metadata };
+  return [{ resource: resourceOf({ value, id: entry.where().object, writer: own.writer }), entry }];
+}
+
+/** Adds a generated object, or lets it take the place of one that is there, as its `behavior` says. */
+export function absorb(
+  resources: readonly Resource[],
+  { resource, entry }: Generated,
+  site: Site,
+): readonly Resource[] {
+  const behavior = entry.at("behavior");
+  const overlays = behavior.text === "merge" || behavior.text === "replace";
+  const [old, other] = knownAs(resources, resource.id);
+  if (!old) {
+    if (!overlays) return [...resources, resource];
+    if (!site.lacksObjects) site.fail(nothingToMergeInto(resource, behavior, resources));
+    return [...resources, obscured({ ...resource, needsHash: false }, UNSEEN_BASE)];
+  }
+  const related = [old, ...(other ? [other] : [])].map((one) => ({ at: nameOf(one), label: "already in the build" }));
+  if (other) {
+    site.fail({ at: nameOf(resource), message: `several objects were once ${describe(resource.id)}`, related });
+    return resources;
+  }
+  if (!overlays) {
+    const message = `${describe(resource.id)} is there already, so \`behavior\` must be \`merge\` or \`replace\``;
+    const at = behavior.isSet ? behavior.where() : nameOf(resource);
+    const suggestion = behavior.text === "create" ? undefined : nearest(behavior.text, BEHAVIORS);
+    const fix = suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
+    site.fail({ at, message, related, suggestion, fix });
+  }
+  return resources.map((one) => (one === old ? overlaid(old, resource, behavior.text !== "replace") : one));
+}
+
+function nothingToMergeInto({ id }: Resource, behavior: Setting, resources: readonly Resource[]): Finding {
+  const kin = resources.filter((other) => other.id.kind === id.kind);
+  const namesake = kin.find((other) => identitiesOf(other).some(({ name }) => name === id.name));
+  const near = namesake
+    ? undefined
+    : nearest(
+        id.name,
+        kin.flatMap(identitiesOf).map(({ name }) => name),
+      );
+  const namespace = namesake?.id.namespace;
+  return {
+    at: behavior.where(),
+    message: `the build has no ${describe(id)} to ${behavior.text === "merge" ? "merge into" : "replace"}`,
+    help: namesake
+      ? `give the generator ${namespace ? `\`namespace: ${namespace}\`` : "no `namespace`"}`
+      : near
+        ? `did you mean ${quoted(near)}?`
+        : "remove `behavior`, or take in the base that has it",
+    related: namesake && [{ at: nameOf(namesake), label: "this one is in another namespace" }],
+  };
+}
+
+/** Of the old object only the name, namespace, labels and annotations stay and, in a merge, the data. Not its `type`. */
+function overlaid(old: Resource, fresh: Resource, merges: boolean): Resource {
+  const [before, { value, writer, gaps }] = [old.built.value, fresh.built];
+  const joined = (...path: string[]): JsonObject => {
+    const entries = [before, value]
+      .map((object) => valueAt(object, path))
+      .filter(isObject)
+      .flatMap(Object.entries);
+    return unlessEmpty(
+      path.at(-1) ?? "",
+      entries.map(([key, item]) => [key, textOf(item)]),
+    );
+  };
+  const { name, namespace } = old.id;
+  const metadata = {
+    name,
+    ...(namespace && { namespace }),
+    ...joined("metadata", "labels"),
+    ...joined("metadata", "annotations"),
+  };
+  const rest = Object.entries(value).filter(([key]) => !merges || !/^(?:data|binaryData)$/.test(key));
+  const next = { ...Object.fromEntries(rest), metadata, ...(merges && { ...joined("data"), ...joined("binaryData") }) };
+  const result = { ...changed(old, next, writer ?? (() => undefined)), needsHash: old.needsHash && fresh.needsHash };
+  return gaps?.[0] ? obscured(result, gaps[0]) : result;
+}

@@ -1,0 +1,98 @@
+import { valueAt } from "../../base/json.ts";
+import { inFolder } from "../../base/paths.ts";
+import { type WholeBuild, wholeGap } from "../../model/built.ts";
+import { trace } from "../../model/trace.ts";
+import { wholeLine } from "../../yaml/problems.ts";
+import type { BuildContext, KustomizeRequest } from "../builder.ts";
+import { firstTrail, withBuildMetadata } from "./build-metadata.ts";
+import { defaultFields } from "./configurations.ts";
+import { withoutDuplicates } from "./duplicates.ts";
+import { kustomizationFiles, openKustomization } from "./folders.ts";
+import { type Gathered, gather, gatherFolder, NOTHING } from "./gather.ts";
+import { withHashes } from "./hash.ts";
+import { textOf } from "./identity.ts";
+import { isComponent, kustomizationFindings } from "./kustomization.ts";
+import { Loader } from "./loader.ts";
+import { BuildLog } from "./log.ts";
+import { followRenames } from "./name-references.ts";
+import { keepsOrder, sorted } from "./order.ts";
+import type { Resource } from "./resource.ts";
+import { finalForm } from "./resources.ts";
+import { Setting } from "./setting.ts";
+import type { Site, Use } from "./site.ts";
+import { resolveVars } from "./vars.ts";
+
+export interface KustomizeBuild extends WholeBuild {
+  /** Each time that a patch's `target` was tried, in this kustomization and all beneath it. */
+  readonly uses: readonly Use[];
+}
+
+/** What `kustomize build` makes of a folder. */
+export function kustomize(request: KustomizeRequest, context: BuildContext): KustomizeBuild {
+  if (request.kustomization) return build(request, context);
+  const key = JSON.stringify([request.folder, request.restrictsLoading, request.hidden?.id]);
+  return context.tree.memo.get("kustomize", key, () => build(request, context));
+}
+
+function build(request: KustomizeRequest, context: BuildContext): KustomizeBuild {
+  const log = new BuildLog();
+  const loader = new Loader(context.tree, context.tree.real(request.folder), request, log);
+  const root = rootOf(request, loader);
+  // A Component is written for objects that some parent brings.
+  log.lacksObjects = !root || isComponent(root);
+  const resources = root ? finish(gatherAll(root, request, loader, context), root, loader) : [];
+  return {
+    objects: [...resources.map(({ built }) => finalForm(built, context.tree)), ...log.patches],
+    findings: [...log.findings],
+    skipped: log.skipped,
+    uses: [...log.uses],
+    isComplete: !log.lacksObjects,
+    fails: log.fails,
+    isKustomized: true,
+  };
+}
+
+function rootOf({ kustomization }: KustomizeRequest, loader: Loader): Setting | undefined {
+  if (kustomization) {
+    const root = new Setting(kustomization);
+    loader.log.add(kustomizationFindings(root));
+    return root;
+  }
+  const files = kustomizationFiles(loader.folder, loader);
+  if (files.length === 0) {
+    const at = wholeLine(inFolder(loader.folder, "kustomization.yaml"), 1);
+    loader.fail({ at, message: "the folder has no kustomization.yaml" });
+  }
+  return openKustomization(files, loader);
+}
+
+function gatherAll(root: Setting, request: KustomizeRequest, loader: Loader, context: BuildContext): Gathered {
+  const outer = { context, access: request, trail: firstTrail(root), namespace: "" };
+  if (request.kustomization || isComponent(root)) return gather(root, NOTHING, loader, outer);
+  const gathered = gatherFolder(loader.folder, outer);
+  loader.log.include(gathered.log);
+  return gathered;
+}
+
+/** The steps that only the kustomization that is built takes, and none of its bases. */
+function finish(
+  { resources, vars, fields = defaultFields() }: Gathered,
+  root: Setting,
+  site: Site,
+): readonly Resource[] {
+  const linked = followRenames(withHashes(resources), fields.nameReference, site);
+  const sent = resolveVars(linked, vars, fields.varReference, site).filter((resource) => isSent(resource, site));
+  const sortOptions = root.at("sortOptions");
+  const unique = keepsOrder(sortOptions) ? sent : withoutDuplicates(sent, site);
+  return withBuildMetadata(sorted(unique, sortOptions, site), root);
+}
+
+function isSent({ built, id }: Resource, site: Site): boolean {
+  if (!wholeGap(built) && (!id.kind || (!id.name && !id.kind.endsWith("List")))) {
+    const { at } = trace(built, id.kind ? ["metadata", "name"] : ["kind"]);
+    site.fail({ at, message: `this leaves an object without a ${id.kind ? "name" : "kind"}` });
+    return false;
+  }
+  const mark = valueAt(built.value, ["metadata", "annotations", "config.kubernetes.io/local-config"]);
+  return mark === undefined || textOf(mark) === "false";
+}

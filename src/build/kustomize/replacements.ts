@@ -1,0 +1,138 @@
+import { formatPath, isList, isObject, type Json, type Path } from "../../base/json.ts";
+import { quoted } from "../../base/text.ts";
+import { type Gap, wholeGap } from "../../model/built.ts";
+import { resolvePlain } from "../../yaml/scalars.ts";
+import { nameOf } from "./duplicates.ts";
+import { editEmbedded } from "./embedded.ts";
+import { editPath, type PathEdit, stepsOf } from "./field-paths.ts";
+import { Misfit } from "./field-specs.ts";
+import { describe, textOf } from "./identity.ts";
+import type { Loader } from "./loader.ts";
+import { type Source, sourceOf } from "./replacement-source.ts";
+import { selectorOf } from "./replacement-targets.ts";
+import { changed, obscured, type Resource } from "./resource.ts";
+import type { Setting } from "./setting.ts";
+import { loadSettings } from "./settings-file.ts";
+import { shapeFindings } from "./shape-check.ts";
+import { shapes } from "./shapes.ts";
+import type { Site, Transformer } from "./site.ts";
+
+const DECODING = { owner: "a replacement", refusesUnknownKeys: false, coerces: true };
+const UNKNOWN_SOURCE: Gap = { path: [], reason: "remote", message: "a replacement gives it a value that is not known" };
+
+export function replacementsTransformer(list: Setting, loader: Loader): Transformer {
+  const replacements = list.items().flatMap((entry) => (entry.at("path").text ? inFile(entry, loader) : [entry]));
+  return (resources) => replacements.reduce((all, replacement) => replace(all, replacement, loader), resources);
+}
+
+function inFile(entry: Setting, loader: Loader): Setting[] {
+  const path = entry.at("path");
+  if (entry.at("source").isSet || entry.at("targets").items().length > 0) {
+    loader.fail({
+      at: path.where("key"),
+      message: "a replacement has a `path`, or a `source` and `targets`, not both",
+    });
+  }
+  const root = loadSettings(path, loader);
+  if (!root) return [];
+  if (typeof root.value !== "object" || !root.isSet) {
+    loader.fail({ at: path.where(), message: `${quoted(path.text)} must hold a replacement, or a list of them` });
+    return [];
+  }
+  const { replacement } = shapes();
+  loader.log.add(shapeFindings(root, isList(root.value) ? [replacement] : replacement, DECODING));
+  return isList(root.value) ? root.items() : [root];
+}
+
+function replace(resources: readonly Resource[], replacement: Setting, site: Site): readonly Resource[] {
+  const targets = replacement.at("targets");
+  if (!targets.isSet || !(replacement.at("source").isSet || replacement.at("sourceValue").isSet)) {
+    site.fail({ at: replacement.where(), message: "a replacement must have a `source` and `targets`" });
+    return resources;
+  }
+  const source = sourceOf(replacement, resources, site);
+  return targets.items().reduce((all, target) => {
+    const selects = selectorOf(target, site);
+    const paths = target.at("fieldPaths").items();
+    return all.map((resource) => {
+      if (!selects(resource)) return resource;
+      if (!source) return obscured(resource, UNKNOWN_SOURCE);
+      const copied = (paths.length > 0 ? paths : [undefined]).reduce(
+        (one, path) => copy(source, one, target, path, site),
+        resource,
+      );
+      return source.isCertain ? copied : obscured(copied, UNKNOWN_SOURCE);
+    });
+  }, resources);
+}
+
+function copy(source: Source, resource: Resource, target: Setting, path: Setting | undefined, site: Site): Resource {
+  const options = target.at("options");
+  const creates = options.at("create").isTrue;
+  const fieldPath = path?.text ?? "metadata.name";
+  const setting = path ?? target;
+  // Within a string's own JSON or YAML, the delimiter counts for nothing.
+  const embedded: PathEdit = {
+    creates,
+    apply: (old, at) => settled(old, source.value, at),
+    enter: () => undefined,
+  };
+  const edit: PathEdit = {
+    creates,
+    apply: (old, at) => settled(old, spliced(old, source.value, options, at), at),
+    enter: (text, rest) => editEmbedded(text, rest, embedded),
+  };
+  let problem = `${describe(resource.id)} has no field ${quoted(fieldPath)} for the replacement to set`;
+  let help = creates ? undefined : "correct the path, narrow `select`, or add `options: {create: true}`";
+  try {
+    const value = editPath(resource.built.value, stepsOf(fieldPath), edit);
+    if (isObject(value)) return changed(resource, value, setting.writer);
+  } catch (error) {
+    if (!(error instanceof Misfit)) throw error;
+    const field = quoted(formatPath(error.path));
+    problem = `the replacement cannot set ${quoted(fieldPath)}: ${field} of ${describe(resource.id)} ${error.message}`;
+    help = undefined;
+  }
+  if (!wholeGap(resource.built)) {
+    site.fail({
+      at: setting.where(),
+      message: problem,
+      help,
+      related: [{ at: nameOf(resource), label: "the target" }],
+    });
+  }
+  return resource;
+}
+
+function isScalar(value: Json | undefined): boolean {
+  return value === null || typeof value !== "object";
+}
+
+/** An index before the first part adds a prefix, and one past the last a suffix. */
+function spliced(old: Json | undefined, value: Json, options: Setting, path: Path): Json {
+  const delimiter = options.at("delimiter").text;
+  if (!delimiter) return value;
+  if (!isScalar(old === undefined ? value : old))
+    throw new Misfit(path, "is no single value that a `delimiter` could split");
+  const parts = textOf(old).split(delimiter);
+  const index = Number(options.at("index").text);
+  parts.splice(Math.max(index, 0), index < 0 ? 0 : 1, textOf(value));
+  return parts.join(delimiter);
+}
+
+/** A scalar keeps its type and takes the new text. A new field has the type that the text has without quotes. */
+function settled(old: Json | undefined, value: Json, path: Path): Json {
+  if (!isScalar(old) || (old === undefined && !isScalar(value))) return value;
+  const text = textOf(value);
+  if (typeof old === "string" || (path.length === 3 && path[0] === "metadata" && path[1] === "annotations"))
+    return text;
+  const read = /^(?:y|n|yes|no|on|off)$/i.test(text) ? text : resolvePlain(text);
+  if (old === undefined || typeOf(read) === typeOf(old)) return read;
+  if (typeOf(old) === "a number" && typeOf(read) === "a whole number") return read;
+  throw new Misfit(path, `is ${typeOf(old)} and stays one, and the new value is not`);
+}
+
+function typeOf(value: Json): string {
+  if (typeof value === "bigint" || Number.isInteger(value)) return "a whole number";
+  return value === null ? "a null" : `a ${typeof value}`;
+}
