@@ -73,7 +73,7 @@ function replaceMatches(pattern: string, text: string, replacement: string): Val
 
 function toYaml(value: Value): string {
   const { dump } = require("js-yaml") as typeof import("js-yaml");
-  return dump(JSON.parse(identityOf(value ?? null)), { sortKeys: true, lineWidth: -1 }).trimEnd();
+  return dump(JSON.parse(identityOf(value ?? null)), { sortKeys: true, lineWidth: -1, quoteStyle: "double" }).trimEnd();
 }
 
 const fromYaml = onStrings((text) => readEntries(text).next().value?.value ?? UNKNOWN);
