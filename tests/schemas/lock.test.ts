@@ -17,11 +17,11 @@ const LOCK = JSON.stringify({
 const read = (text: string) => readLock(makeRepository({ "kubevet.lock": text }));
 
 test("a sound lock is read", () => {
-  expect(read(LOCK).get("shop")?.current).toBe("1.0");
+  expect(read(LOCK).schemas.get("shop")?.current).toBe("1.0");
 });
 
 test.each([
-  ['"format":1', '"format":2', "has format 2, and this kubevet reads format 1"],
+  ['"format":1', '"format":3', "has format 3, and this kubevet reads format 2"],
   ["{", "<<<<<<< HEAD\n{", "merge conflict"],
   ['"shop"', '"../shop"', "not a valid name"],
   ['"1.0":', '"../1.0":', "not a valid version"],
@@ -30,6 +30,7 @@ test.each([
   ["/Widget", "/../../Widget", "faulty kind"],
   ["sha256:0", "sha256:/", "faulty `digest`"],
   ['"path"', '"ftp"', "faulty `source`"],
+  ['"schemas"', '"charts":{"a":{"version":"1","digest":"../a"}},"schemas"', "lacks a `version` or a `digest`"],
 ])("%s changed to %s is refused", (from, to, cause) => {
   expect(() => read(LOCK.replace(from, to))).toThrow(cause);
 });
