@@ -17,6 +17,7 @@ import pod from "./server/pod/index.ts";
 import storage from "./server/storage/index.ts";
 import workloads from "./server/workloads/index.ts";
 import traps from "./traps/index.ts";
+import updates from "./updates/index.ts";
 
 const rules: readonly RuleInfo[] = [
   ...build,
@@ -36,6 +37,7 @@ const rules: readonly RuleInfo[] = [
   ...storage,
   ...workloads,
   ...traps,
+  ...updates,
   ...packs,
 ];
 

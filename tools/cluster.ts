@@ -17,8 +17,8 @@ export interface Answer {
 export interface ApiServer {
   /** The path of a kubeconfig file for it. */
   readonly kubeconfig: string;
-  /** Sends one request as an administrator, over a connection that is kept alive. A body is JSON. */
-  readonly send: (method: string, path: string, body?: string) => Promise<Answer>;
+  /** Sends one request as an administrator, over a connection that is kept alive. A body is JSON, or a patch of `type`. */
+  readonly send: (method: string, path: string, body?: string, type?: string) => Promise<Answer>;
   /** Ends both programs and deletes their data. */
   readonly stop: () => void;
 }
@@ -66,9 +66,12 @@ export async function startApiServer({ namespaces = false }: ApiServerOptions = 
   }
 
   function sender(): ApiServer["send"] {
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const connection = { host: HOST, port, agent, headers, ca: readFileSync(certificate) };
-    return (method, path, body) => exchange({ ...connection, method, path }, body);
+    const connection = { host: HOST, port, agent, ca: readFileSync(certificate) };
+    return (method, path, body, type = "application/json") =>
+      exchange(
+        { ...connection, method, path, headers: { authorization: `Bearer ${token}`, "content-type": type } },
+        body,
+      );
   }
 }
 

@@ -1,4 +1,5 @@
 import { isList, isObject, type Json } from "../base/json.ts";
+import { correlate } from "../model/correlation.ts";
 import { type Reported, reported } from "../model/finding.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { Schema, ValidationRule } from "../model/schema.ts";
@@ -8,7 +9,7 @@ import { OBJECT_BUDGET } from "./budget.ts";
 import { asResource } from "./schema-types.ts";
 import { type Setting, type Verdict, verdictOf } from "./verdict.ts";
 
-/** The rules of a schema that can fail, and those of its fields that have such rules at or beneath them. */
+/** The rules of a schema, and those of its fields that have such rules at or beneath them. */
 interface Plan {
   readonly rules: readonly ValidationRule[];
   readonly fields: ReadonlySet<string>;
@@ -16,12 +17,12 @@ interface Plan {
 
 const plans = new WeakMap<Schema, Plan | null>();
 
-/** By far the commonest rule only forbids a change, and is not worth loading a parser for. */
-function canFail({ rule }: ValidationRule): boolean {
-  return !/^\s*(?:self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/.test(rule);
+/** By far the commonest rule only forbids a change. Without one, it is not worth loading a parser for. */
+function onlyForbidsChange({ rule }: ValidationRule): boolean {
+  return /^\s*(?:self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/.test(rule);
 }
 
-/** Null when no rule can fail at or beneath the schema. */
+/** Null when there is no rule at or beneath the schema. */
 function planOf(schema: Schema | undefined): Plan | null {
   if (!schema || !(schema.properties ?? schema.items ?? valuesOf(schema) ?? schema["x-kubernetes-validations"]))
     return null;
@@ -29,12 +30,19 @@ function planOf(schema: Schema | undefined): Plan | null {
   if (known !== undefined) return known;
   // A built-in type may contain itself.
   plans.set(schema, null);
-  const rules = schema["x-kubernetes-validations"]?.filter(canFail) ?? [];
+  const rules = schema["x-kubernetes-validations"] ?? [];
   const fields = Object.keys(schema.properties ?? {}).filter((key) => planOf(schema.properties?.[key]));
   if (rules.length + fields.length === 0 && !planOf(schema.items) && !planOf(valuesOf(schema))) return null;
   const plan = { rules, fields: new Set(fields) };
   plans.set(schema, plan);
   return plan;
+}
+
+function canFailUnchanged(schema: Schema | undefined): boolean {
+  const plan = planOf(schema);
+  if (!schema || !plan) return false;
+  const beneath = [schema.items, valuesOf(schema), ...[...plan.fields].map((key) => propertyOf(schema, key))];
+  return !plan.rules.every(onlyForbidsChange) || beneath.some(canFailUnchanged);
 }
 
 /** All `x-kubernetes-validations` of a pruned and defaulted object, as on its creation. */
@@ -50,10 +58,15 @@ export function checkValidations(value: Json, schema: Schema, id: ObjectId, mino
   );
 }
 
+/** All `x-kubernetes-validations` of a pruned and defaulted object that replaces another. */
+export function verdictsOnUpdate(value: Json, schema: Schema, setting: Omit<Setting, "account">): Verdict[] {
+  return verdictsOf(value, schema, { ...setting, account: { left: OBJECT_BUDGET } }, true);
+}
+
 /** The server tries a schema's default both as an update that changes nothing, and as a new value. */
 export function verdictsOnDefault(value: Json, schema: Schema, minor: number): Verdict[] {
   const account = { left: OBJECT_BUDGET };
-  const asUpdate = verdictsOf(value, schema, { minor, account, unchanged: true }, false);
+  const asUpdate = verdictsOf(value, schema, { minor, account, earlier: correlate(value, value, schema) }, false);
   return asUpdate.length > 0 ? asUpdate : verdictsOf(value, schema, { minor, account }, false);
 }
 
@@ -69,7 +82,9 @@ function verdictsOf(root: Json, rootSchema: Schema, setting: Setting, isResource
   const visit = (value: Json, schema: Schema | undefined): void => {
     const plan = planOf(schema);
     if (value === null || !schema || !plan) return;
+    const isStill = !setting.earlier || setting.earlier(path).isUnchanged;
     if (isUnknown(value)) {
+      if (isStill && !canFailUnchanged(schema)) return;
       verdicts.push({
         outcome: "unchecked",
         path: [...path],
@@ -79,8 +94,9 @@ function verdictsOf(root: Json, rootSchema: Schema, setting: Setting, isResource
     }
     const seen = isResource && path.length === 0 ? asResource(schema) : schema;
     for (const rule of plan.rules) {
+      if (isStill && onlyForbidsChange(rule)) continue;
       if (--setting.account.left <= 0) return;
-      const verdict = verdictOf(rule, value, seen, setting);
+      const verdict = verdictOf(rule, value, seen, setting, path);
       if (verdict) verdicts.push({ ...verdict, path: [...path, ...verdict.path] });
     }
     if (isList(value)) for (let index = 0; index < value.length; index++) enter(index, value[index], schema.items);

@@ -1,5 +1,6 @@
 import type { Json, Path } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
+import type { Earlier } from "../model/correlation.ts";
 import type { Schema, ValidationRule } from "../model/schema.ts";
 import type { Checked } from "./check.ts";
 import { followFieldPath } from "./field-path.ts";
@@ -14,8 +15,10 @@ export interface Setting {
   readonly minor: number;
   /** What is left of the budget that the rules of one object share. */
   readonly account: { left: number };
-  /** The value replaces itself, so transition rules run too. The server tries this with a schema's defaults. */
-  readonly unchanged?: boolean;
+  /** For an update: what stood at each place before. Transition rules run where something did. */
+  readonly earlier?: (path: Path) => Earlier;
+  /** Other rules are not held against a value that stays as it was. */
+  readonly ratchets?: boolean;
 }
 
 /** Why a rule does not pass. */
@@ -25,6 +28,8 @@ export interface Verdict {
   readonly path: Path;
   readonly message: string;
   readonly help?: string;
+  /** For a rule that compares the value with the one before it: both, and where they stand. */
+  readonly transition?: { readonly site: Path; readonly before: Json | undefined; readonly after: Json };
 }
 
 type Part = "rule" | "messageExpression";
@@ -44,8 +49,13 @@ function programOf(rule: ValidationRule, part: Part, schema: Schema, minor: numb
 }
 
 /** Nothing when the rule passes, or does not apply. */
-export function verdictOf(rule: ValidationRule, value: Json, schema: Schema, setting: Setting): Verdict | undefined {
-  const skipsTransitions = !rule.optionalOldSelf && !setting.unchanged;
+export function verdictOf(
+  rule: ValidationRule,
+  value: Json,
+  schema: Schema,
+  setting: Setting,
+  site: Path,
+): Verdict | undefined {
   const unchecked = (reason: string): Verdict => ({
     outcome: "unchecked",
     path: [],
@@ -54,28 +64,36 @@ export function verdictOf(rule: ValidationRule, value: Json, schema: Schema, set
   const compiled = programOf(rule, "rule", schema, setting.minor);
   if ("fault" in compiled) return unchecked(`it does not compile, since ${compiled.fault}`);
   if ("unsure" in compiled) return unchecked(compiled.unsure);
-  if (skipsTransitions && compiled.value.reads.has("oldSelf")) return undefined;
+  const isTransition = compiled.value.reads.has("oldSelf");
+  const earlier = setting.earlier?.(site);
+  const old = earlier?.value ?? undefined;
+  if (isTransition ? old === undefined && !rule.optionalOldSelf : earlier?.isUnchanged && setting.ratchets) {
+    return undefined;
+  }
 
   let self: Value | undefined;
   const lookUp = (name: string): Value => {
-    if (name === "self" || !rule.optionalOldSelf) return (self ??= fromJson(value, schema));
-    return new Optional(setting.unchanged ? fromJson(value, schema) : undefined);
+    if (name === "self") return (self ??= fromJson(value, schema));
+    if (old === undefined) return new Optional(undefined);
+    return rule.optionalOldSelf ? new Optional(fromJson(old, schema)) : fromJson(old, schema);
   };
+  const transition = isTransition && earlier ? { site: [...site], before: old, after: value } : undefined;
   const result = run(compiled.value, { lookUp, callHost: undefined }, setting.account, (answer) => answer === true);
   if ("unsure" in result) return unchecked(result.unsure);
   if ("value" in result && result.value) return undefined;
   const written = rule.message?.trim();
   if ("fault" in result) {
     const message = `the rule ${excerptOf(rule)} fails, since ${result.fault}`;
-    return { outcome: "rejected", path: [], message, help: written && `its message is: ${written}` };
+    return { outcome: "rejected", path: [], message, help: written && `its message is: ${written}`, transition };
   }
-  const message = computedMessage(rule, value, schema, setting) || written;
+  const message = computedMessage(rule, schema, setting, lookUp, old !== undefined) || written;
   const place = followFieldPath(rule.fieldPath ?? "", schema);
   return {
     outcome: "rejected",
     path: "path" in place ? place.path : [],
     message: message || `${reasonOf(rule)}: the rule ${excerptOf(rule)} is false`,
     help: message ? `the schema requires ${excerptOf(rule)}` : undefined,
+    transition,
   };
 }
 
@@ -90,10 +108,16 @@ function reasonOf({ reason }: ValidationRule): string {
 }
 
 /** The server falls back on `message` when the expression fails, or gives anything but one short line. */
-function computedMessage(rule: ValidationRule, value: Json, schema: Schema, setting: Setting): string | undefined {
+function computedMessage(
+  rule: ValidationRule,
+  schema: Schema,
+  setting: Setting,
+  lookUp: (name: string) => Value,
+  hasOld: boolean,
+): string | undefined {
   const compiled = rule.messageExpression ? programOf(rule, "messageExpression", schema, setting.minor) : undefined;
-  if (!compiled || !("value" in compiled) || compiled.value.reads.has("oldSelf")) return undefined;
-  const result = run(compiled.value, { lookUp: () => fromJson(value, schema) }, setting.account, String);
+  if (!compiled || !("value" in compiled) || (!hasOld && compiled.value.reads.has("oldSelf"))) return undefined;
+  const result = run(compiled.value, { lookUp }, setting.account, String);
   const text = "value" in result ? result.value.trim() : "";
   return text.length > LONGEST_MESSAGE || text.includes("\n") ? undefined : text;
 }

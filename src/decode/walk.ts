@@ -22,6 +22,8 @@ export interface Stray {
 
 export interface Fault {
   readonly finding: Reported;
+  /** The value whose schema asks for it. Only while that value changes does the server mind it in an update. */
+  readonly site?: Path;
   /** The server then runs no CEL rule. */
   readonly blocksCel: boolean;
   /** Absent fields that would cure it. A stray key that was meant as one of them is the real mistake. */
@@ -65,7 +67,13 @@ export function addFault(
   { blocksCel = false, wants, isNewChoice }: Partial<Omit<Fault, "finding">> = {},
 ): void {
   if (walk.faults.length >= MOST_FAULTS) return;
-  walk.faults.push({ finding: reported(rule, "rejected", finding), blocksCel, wants, isNewChoice });
+  walk.faults.push({
+    finding: reported(rule, "rejected", finding),
+    site: [...walk.path],
+    blocksCel,
+    wants,
+    isNewChoice,
+  });
 }
 
 export function addStray(walk: Walk, parent: JsonObject, key: string, schema: Schema, silent = false): void {

@@ -1,11 +1,13 @@
 import type { BatchRule, Collector } from "../api/batch-rule.ts";
 import type { Kinds, ObjectRule } from "../api/rule.ts";
+import type { UpdateRule } from "../api/update-rule.ts";
 import type { RuleInfo } from "../model/finding.ts";
 
 export type AnyRule = ObjectRule | BatchRule | RuleInfo;
 
 export interface KindRules {
   readonly rules: readonly ObjectRule[];
+  readonly updateRules: readonly UpdateRule[];
   readonly collectors: readonly Collector[];
 }
 
@@ -18,6 +20,7 @@ export interface Rulebook {
 
 export function createRulebook(all: readonly AnyRule[]): Rulebook {
   const objectRules = all.filter((rule): rule is ObjectRule => "check" in rule && !("scope" in rule));
+  const updateRules = all.filter((rule): rule is UpdateRule => "checkUpdate" in rule);
   const batchRules = all.filter((rule): rule is BatchRule => "scope" in rule);
   const collectors = [...new Set(batchRules.flatMap((rule) => rule.collectors))];
   const byKind = new Map<string, KindRules>();
@@ -28,7 +31,11 @@ export function createRulebook(all: readonly AnyRule[]): Rulebook {
       let found = byKind.get(groupKind);
       if (!found) {
         const applies = ({ kinds }: { kinds: Kinds }): boolean => kinds === "*" || kinds.includes(groupKind);
-        found = { rules: objectRules.filter(applies), collectors: collectors.filter(applies) };
+        found = {
+          rules: objectRules.filter(applies),
+          updateRules: updateRules.filter(applies),
+          collectors: collectors.filter(applies),
+        };
         byKind.set(groupKind, found);
       }
       return found;

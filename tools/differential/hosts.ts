@@ -1,20 +1,13 @@
 import { child, isObject, type Json, type JsonObject } from "../../src/base/json.ts";
 import { splitApiVersion } from "../../src/model/object.ts";
 import { bundledSchemas } from "../../src/schemas/bundled.ts";
-import type { Random } from "./random.ts";
 import type { Seed } from "./seeds.ts";
 
-const HOSTS = [
-  ["apps/v1", "Deployment"],
-  ["apps/v1", "StatefulSet"],
-  ["apps/v1", "DaemonSet"],
-  ["batch/v1", "Job"],
-  ["batch/v1", "CronJob"],
-] as const;
+export const HOSTS = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob"] as const;
 
 /** A Pod seed as the template of some workload, where the server fills in fewer defaults and skips some checks. */
-export function hosted(pod: Seed, minor: number, random: Random): Seed[] {
-  const [apiVersion, kind] = random.pick(HOSTS) ?? HOSTS[0];
+export function hosted(pod: Seed, minor: number, kind: string = HOSTS[0]): Seed[] {
+  const apiVersion = kind.endsWith("Job") ? "batch/v1" : "apps/v1";
   const schema = bundledSchemas(minor).find({ ...splitApiVersion(apiVersion), kind });
   if (pod.kind.kind !== "Pod" || !schema) return [];
   const object = { apiVersion, kind, metadata: { name: "host" }, spec: specOf(kind, pod.object) };

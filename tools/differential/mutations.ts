@@ -90,7 +90,7 @@ const MUTATIONS = [
 
 /** Makes distinct mutants: none equals a seed, or one that it made before. */
 export class Mutator {
-  private readonly known: Map<string, Json[]>;
+  readonly known: Map<string, Json[]>;
   private readonly seen: Set<string>;
 
   constructor(

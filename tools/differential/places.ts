@@ -26,7 +26,7 @@ export function stepInto({ path, schema, slot }: Place, step: string | number, v
     ? [schema.items, `${slot}[]`]
     : typeof schema.additionalProperties === "object"
       ? [schema.additionalProperties, `${slot}{}`]
-      : [schema.properties?.[step], `${schema.title}.${step}`];
+      : [schema.properties?.[step], `${schema.title ?? slot}.${step}`];
   return inner && { path: [...path, step], value, schema: inner, slot: innerSlot };
 }
 

@@ -1,6 +1,6 @@
 import { startApiServer } from "../cluster.ts";
 import { compare, type Difference } from "./compare.ts";
-import { hosted } from "./hosts.ts";
+import { HOSTS, hosted } from "./hosts.ts";
 import { lintEach } from "./lint.ts";
 import { type Mutant, Mutator, unchanged } from "./mutations.ts";
 import { Random } from "./random.ts";
@@ -91,7 +91,7 @@ async function usableSeeds(
   only?: RegExp,
 ): Promise<{ seeds: Seed[]; unusable: string[] }> {
   const { seeds: written, lacking } = readSeeds(minor, only);
-  const candidates = [...written, ...written.flatMap((seed) => hosted(seed, minor, random))];
+  const candidates = [...written, ...written.flatMap((seed) => hosted(seed, minor, random.pick(HOSTS)))];
   const seeds: Seed[] = [];
   const unusable = lacking.map((label) => `${label}: not served`);
   for (const seed of candidates) {

@@ -61,10 +61,17 @@ export class Judge {
       .catch(hungUp);
     if (status < 300 && hasUnusualNodePort(object)) return { is: "local" };
     if (status < 300) return { is: "stored", dropped: warnings.flatMap(droppedField) };
-    const message = body.startsWith("{") ? (stringAt(JSON.parse(body) as Json, "message") ?? body) : body;
+    const message = messageIn(body);
     return LOCAL_ANSWER.test(message) || collidesByChance(object, message)
       ? { is: "local" }
       : { is: "rejected", message };
+  }
+
+  async urlOf(object: JsonObject, kind: KindSchema): Promise<string> {
+    const [namespace, name] = ["namespace", "name"].map((key) =>
+      encodeURIComponent(stringAt(object, "metadata", key) ?? ""),
+    );
+    return `${basePath(kind)}${kind.namespaced ? `/namespaces/${namespace}` : ""}/${await this.plural(kind)}/${name}`;
   }
 
   private async plural(kind: KindSchema): Promise<string | undefined> {
@@ -82,6 +89,10 @@ export class Judge {
     if (status !== 200) throw new Error(`GET ${path} gave ${status}: ${body}`);
     return JSON.parse(body) as Json;
   }
+}
+
+export function messageIn(body: string): string {
+  return body.startsWith("{") ? (stringAt(JSON.parse(body) as Json, "message") ?? body) : body;
 }
 
 /** A few objects make the server's handler panic, which ends the connection and stores nothing. */

@@ -1,0 +1,40 @@
+import { describeRule } from "../../src/api/index.ts";
+import changeNotApplied from "./change-not-applied.ts";
+import { claimNotExpandable, claimShrunk } from "./claim-resize.ts";
+import immutableField from "./immutable-field.ts";
+import storedVersionRemoved from "./stored-version-removed.ts";
+
+const CRDS = "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/";
+
+export default [
+  changeNotApplied,
+  claimNotExpandable,
+  claimShrunk,
+  immutableField,
+  storedVersionRemoved,
+  describeRule({
+    id: "left-behind",
+    outcome: "rejected",
+    summary: "A manifest is valid by itself, but not together with what an apply leaves in the stored object.",
+    why: "An apply removes only what the last one wrote. A default that the server filled in stays, and may not fit the new settings: `rollingUpdate` beside `type: Recreate`, for one.",
+    cure: "Write the old value out and apply that first, so that the next apply removes it; or patch it away in the cluster.",
+    source: "https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management",
+  }),
+  describeRule({
+    id: "cel-transition-rule",
+    outcome: "rejected",
+    summary: "A change to a custom resource breaks a CEL rule that compares the new value with the old.",
+    why: "Such a rule runs on an update, where the field has a value both before and after. Defaults count as values.",
+    cure: "Undo the change, give the resource a new name, or have it deleted and created again.",
+    source: `${CRDS}#transition-rules`,
+  }),
+  describeRule({
+    id: "ratcheted",
+    outcome: "breaks",
+    severity: "warning",
+    summary: "A custom resource no longer fits its CRD, and is accepted only because it is already stored.",
+    why: "The server forgives an invalid value that an update leaves as it is. The same manifest is refused by a new cluster, or after the resource is deleted.",
+    cure: "Change the value to fit the new schema.",
+    source: `${CRDS}#validation-ratcheting`,
+  }),
+];

@@ -1,0 +1,75 @@
+import { child, isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
+import { unknownValue } from "../model/unknown.ts";
+import { serviceAsCreated, serviceAsUpdated } from "./service.ts";
+
+/** The values that the cluster gives an object, and that no file shows. */
+export const JOB_UID = unknownValue("the Job's UID");
+export const BOUND_VOLUME = unknownValue("the volume that it is bound to");
+export const DEFAULT_CLASS = unknownValue("the cluster's default class");
+
+type Step = (spec: JsonObject, object: JsonObject) => JsonObject;
+
+const ON_CREATION: Readonly<Record<string, Step>> = {
+  "Job.batch": withGeneratedSelector,
+  PersistentVolumeClaim: (spec, claim) => {
+    const hasOldStyleClass = valueAt(claim, ["metadata", "annotations", "volume.beta.kubernetes.io/storage-class"]);
+    const given = { volumeName: BOUND_VOLUME, ...(!hasOldStyleClass && { storageClassName: DEFAULT_CLASS }) };
+    return { ...given, ...withBothSources(spec) };
+  },
+  Service: serviceAsCreated,
+  "StatefulSet.apps": withPlainClaims,
+};
+
+const ON_UPDATE: Readonly<Record<string, (spec: JsonObject, old: JsonObject) => JsonObject>> = {
+  PersistentVolumeClaim: withBothSources,
+  Service: serviceAsUpdated,
+  "StatefulSet.apps": withPlainClaims,
+};
+
+/** A defaulted object as a running cluster holds it some time after its creation. */
+export function asCreated(object: JsonObject, groupKind: string): JsonObject {
+  const step = ON_CREATION[groupKind];
+  return step && isObject(object.spec) ? { ...object, spec: step(object.spec, object) } : object;
+}
+
+/** A merged and defaulted object as the server validates it, once it has carried over or cleared what it gave. */
+export function asUpdated(object: JsonObject, old: JsonObject, groupKind: string): JsonObject {
+  const step = ON_UPDATE[groupKind];
+  return step && isObject(object.spec) && isObject(old.spec)
+    ? { ...object, spec: step(object.spec, old.spec) }
+    : object;
+}
+
+function withGeneratedSelector(spec: JsonObject, job: JsonObject): JsonObject {
+  const { template, selector = {}, manualSelector } = spec;
+  const metadata = child(template, "metadata") ?? {};
+  if (manualSelector !== false || !isObject(template) || !isObject(metadata) || !isObject(selector)) return spec;
+  const [{ labels = {} }, { matchLabels = {} }] = [metadata, selector];
+  if (!isObject(labels) || !isObject(matchLabels)) return spec;
+  const name = stringAt(job, "metadata", "name") ?? "";
+  const uid = { "batch.kubernetes.io/controller-uid": JOB_UID };
+  const generated = { ...uid, "controller-uid": JOB_UID, "batch.kubernetes.io/job-name": name, "job-name": name };
+  return {
+    ...spec,
+    selector: { ...selector, matchLabels: { ...uid, ...matchLabels } },
+    template: { ...template, metadata: { ...metadata, labels: { ...generated, ...labels } } },
+  };
+}
+
+/** The server copies whichever of a claim's two data sources is given to the other. */
+function withBothSources(spec: JsonObject): JsonObject {
+  const source = spec.dataSourceRef ?? spec.dataSource;
+  if (source === undefined || child(source, "namespace") !== undefined) return spec;
+  return { dataSource: source, dataSourceRef: source, ...spec };
+}
+
+/** A claim template's `apiVersion` and `kind` are lost when it is read, and its phase has a default. */
+function withPlainClaims(spec: JsonObject): JsonObject {
+  const plain = (claim: Json): Json => {
+    if (!isObject(claim)) return claim;
+    const { apiVersion: _version, kind: _kind, status, ...rest } = claim;
+    return { ...rest, status: { phase: "Pending", ...(isObject(status) ? status : {}) } };
+  };
+  const claims = listAt(spec, "volumeClaimTemplates");
+  return claims.length > 0 ? { ...spec, volumeClaimTemplates: claims.map(plain) } : spec;
+}
