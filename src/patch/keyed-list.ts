@@ -62,7 +62,7 @@ function find(items: readonly Item[], keys: readonly string[], label: Label): It
   return items.find(({ value }) => keys.every((key, index) => fits(value, key, label[index])));
 }
 
-function isBlank(value: Json): boolean {
+export function isBlank(value: Json): boolean {
   if (!isObject(value)) return value === null;
   for (const _ in value) return false;
   return true;

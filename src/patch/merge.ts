@@ -1,5 +1,5 @@
 import { child, isList, isObject, type Json, type JsonObject, type Path, setKey } from "../base/json.ts";
-import { type Item, keyText, mergeByKeys } from "./keyed-list.ts";
+import { type Item, isBlank, keyText, mergeByKeys } from "./keyed-list.ts";
 import { type Loss, lossesIn } from "./losses.ts";
 import { builtinShapes, type Shape, type Shapes } from "./merge-keys.ts";
 
@@ -7,7 +7,7 @@ export interface MergeOptions {
   readonly shapes?: Shapes;
   /** Whether a null of the object stays. kustomize drops those that are written as nothing. Default: all stay. */
   keepsNull?(path: Path): boolean;
-  /** What a number or boolean of the patch becomes when it takes the place of a string. Default: itself. */
+  /** What a scalar of the patch becomes when it takes the place of a string. Default: itself. */
   overString?(value: Json, path: Path, patchPath: Path): Json;
 }
 
@@ -75,7 +75,7 @@ function mergeValue(held: Held, offered: Json | undefined, shape: Shape | undefi
   const side = held === ITSELF ? ITSELF : own;
   if (isObject(value)) return mergeMap(side, offered as JsonObject | undefined, shape, walk);
   if (isList(value)) return shape?.keys ? mergeList(side, offered as readonly Json[] | undefined, shape, walk) : value;
-  if (offered === undefined || typeof own !== "string" || typeof offered === "string") return value;
+  if (offered === undefined || typeof own !== "string") return value;
   return walk.overString?.(offered, walk.path, walk.patchPath) ?? offered;
 }
 
@@ -141,7 +141,7 @@ function mergeList(held: Held, patch: readonly Json[] | undefined, shape: Shape,
   const isSteered = first && Object.keys(first.value ?? {}).length === 1;
   const directive = isSteered ? directiveOf(first.value, walk, first.patch ?? 0) : undefined;
   if (directive === "delete") return undefined;
-  if (isSteered) offered = offered.filter(({ value }) => child(value, DIRECTIVE) !== child(first.value, DIRECTIVE));
+  if (directive) offered = offered.filter(({ value }) => !isBlank(value) && child(value, DIRECTIVE) !== directive);
   const own = isList(held) && directive !== "replace" ? held : undefined;
   const items = own?.map((value, base): Item => ({ value, base })) ?? offered;
   if (keys.length > 0 && items.some(({ value }) => value !== null && !isObject(value))) {

@@ -58,7 +58,7 @@ function objects(isPatch: boolean) {
 }
 
 const pointer = of(
-  ...["/spec/x", "/spec/selector", "/spec/selector/x", "/spec/ports/0", "/spec/ports/-", "/spec/containers/-1"],
+  ...["/spec/x", "/spec/selector", "/spec/selector/x", "/spec/ports/0", "/spec/ports/-", "/spec/containers/0/args/-1"],
   ...["/spec/containers/0/image", "/metadata/annotations/x", "/metadata/labels/a~1b", "spec/x", "/x"],
 );
 const operation = fc.record({

@@ -7,6 +7,7 @@ import { trace } from "../../model/trace.ts";
 import { withValue } from "../../patch/json-patch.ts";
 import type { Loss } from "../../patch/losses.ts";
 import { DIRECTIVES, type MergeFault, strategicMerge } from "../../patch/merge.ts";
+import { timestampOf } from "../../yaml/dates.ts";
 import { describe } from "./identity.ts";
 import { changed, type Resource, remembered, resourceOf } from "./resource.ts";
 import { ANNOTATIONS, isEmpty } from "./resources.ts";
@@ -54,8 +55,11 @@ export function mergeInto(target: Resource, patch: MergePatch, site: Site): Reso
   const { value, faults, losses, sourceOf } = strategicMerge(built.value, offered, {
     shapes: site.shapes,
     keepsNull: (path) => writtenScalar(site.tree, built, path).text !== "",
-    overString: (scalar, path, from) =>
-      writtenScalar(site.tree, built, path).isQuoted ? (patch.writer.scalar?.(from)?.text ?? String(scalar)) : scalar,
+    overString(scalar, path, from) {
+      if (typeof scalar === "string" && timestampOf(scalar) === undefined) return scalar;
+      const { isQuoted } = writtenScalar(site.tree, built, path);
+      return isQuoted ? (patch.writer.scalar?.(from)?.text ?? String(scalar)) : scalar;
+    },
   });
   const where = (path: Path) => patch.writer(path) ?? { object: patch.built.id, path };
   const place = (path: Path, label: string) => [{ at: trace(built, path).at, label }];
