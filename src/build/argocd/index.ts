@@ -1,5 +1,5 @@
 import { isObject, stringAt } from "../../base/json.ts";
-import { type Built, type Gap, revise, withGaps } from "../../model/built.ts";
+import { type Built, type Gap, revise, wholeGap, withGaps } from "../../model/built.ts";
 import { headerOf } from "../../model/object.ts";
 import type { ArgoSource, Declaration } from "../../model/unit.ts";
 import type { Builder } from "../builder.ts";
@@ -38,9 +38,9 @@ export const buildArgo: Builder<ArgoSource> = ({ source }, context) => {
   };
 };
 
-function keyOf({ value }: Built): string | undefined {
-  const { groupKind, namespace, name } = headerOf(value);
-  return name && `${groupKind} ${namespace} ${name}`;
+function keyOf(object: Built): string | undefined {
+  const { groupKind, namespace, name } = headerOf(object.value);
+  return name && !wholeGap(object) ? `${groupKind} ${namespace} ${name}` : undefined;
 }
 
 function isSkipped({ value }: Built): boolean {

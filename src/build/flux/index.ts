@@ -1,6 +1,6 @@
 import { child, listAt, stringAt, valueAt } from "../../base/json.ts";
 import { quoted } from "../../base/text.ts";
-import { type Built, type Gap, withGaps } from "../../model/built.ts";
+import { type Built, type Gap, wholeGap, withGaps } from "../../model/built.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import { trace } from "../../model/trace.ts";
@@ -10,7 +10,7 @@ import { fluxContents } from "../../plan/contents/flux.ts";
 import type { Builder } from "../builder.ts";
 import { buildOfBadPath, failure } from "../declared-path.ts";
 import { below, withMetadata } from "../overrides.ts";
-import { isEncrypted, maskCiphertext, maskStrings } from "../placeholders.ts";
+import { isEncrypted, maskCiphertext, maskPlaceholders, maskStrings } from "../placeholders.ts";
 import { kustomizationOf } from "./kustomization.ts";
 import { invalidNames, mishapFindings } from "./mishaps.ts";
 import { substitute } from "./substitute.ts";
@@ -54,6 +54,8 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
   const objects = build.objects
     .filter(({ value }) => headerOf(value).groupKind !== "Kustomization.kustomize.config.k8s.io")
     .map((built) => {
+      // A patch whose object is out of view is checked by itself, and may never be sent.
+      if (wholeGap(built)?.reason === "patch") return maskPlaceholders(built);
       faults.push(...undecrypted(built, declaration));
       let object = postBuild(maskCiphertext(built));
       for (const key of ["labels", "annotations"] as const) {
