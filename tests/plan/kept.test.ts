@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { Memo, type Saved } from "../../src/base/memo.ts";
+import { FileTree } from "../../src/system/file-tree.ts";
+import { configMap, type Files, flux, object, textsOf } from "../repo/support.ts";
+import { makeRepository, writeFiles } from "../support/run.ts";
+import { planOn } from "./plan-of.ts";
+
+/** Each call of `run` is a new process with the same cache. */
+function cached(files: Files) {
+  const root = makeRepository(textsOf(files));
+  const saved = new Map<string, Saved>();
+  const storage = {
+    load: (topic: string, key: string) => saved.get(`${topic} ${key}`),
+    store: (topic: string, key: string, value: Saved) => void saved.set(`${topic} ${key}`, value),
+  };
+  return { root, saved, run: () => planOn(new FileTree(root, "deep", new Memo(storage))) };
+}
+
+const fromSecret = { postBuild: { substituteFrom: [{ kind: "Secret", name: "s" }] } };
+
+test("an edit of a workload makes a second run build nothing for the plan", () => {
+  const { root, run } = cached({
+    "cluster/ks.yaml": flux("apps", "./apps"),
+    "apps/ks.yaml": flux("web", "./web", fromSecret),
+    "web/a.yaml": configMap(),
+  });
+  const first = run().unitOf("web/a.yaml");
+  writeFiles(root, textsOf({ "web/a.yaml": configMap("settings", { a: "b" }) }));
+  const { unitOf, built } = run();
+  expect(unitOf("web/a.yaml")).toEqual(first);
+  expect([...built]).toEqual([]);
+});
+
+test("no value of a Secret is kept", () => {
+  const secret = object("v1", "Secret", { name: "s", namespace: "flux-system" }, { stringData: { A: "hunter2" } });
+  const patches = [{ patch: JSON.stringify(secret) }];
+  const { saved, run } = cached({
+    "cluster/secret.yaml": secret,
+    "cluster/ks.yaml": [flux("a", "./a", fromSecret), flux("b", "./a", { patches })],
+    "other/ks.yaml": flux("c", "./a", { postBuild: { substitute: { A: "hunter2" } } }),
+    "a/a.yaml": configMap(),
+    "k/kustomization.yaml": { secretGenerator: [{ name: "s", literals: ["A=hunter2"], files: ["B=hunter2", "C=hunter2/x"] }] },
+  });
+  expect(run().units()).toHaveLength(4);
+  expect(JSON.stringify([...saved])).not.toContain("hunter2");
+});
