@@ -42,7 +42,8 @@ function unitsOf(declaration: Declaration, home: ClusterId, reading: Reading, se
       const place = places.find((other) => other.choice === choice || other.choice === "");
       return place ? { folder: place.folder, settings, path } : [];
     });
-    const cluster = home + destination + choice;
+    // An Application that is sent to a cluster, and names that cluster, is at home.
+    const cluster = (home.endsWith(destination) ? home : home + destination) + choice;
     return {
       id: `${cluster} > ${label}`,
       label,
@@ -85,7 +86,7 @@ function claimOf(tree: Tree, settings: Json, { at }: Declaration, set?: Declarat
 /** What a destination adds to the id of the cluster that Argo CD runs in: nothing, for that cluster itself. */
 function destinationOf(application: Json): string {
   const named = ["name", "server"].map((key) => stringAt(application, "spec", "destination", key)).find(Boolean);
-  return !named || IN_CLUSTER.test(named) ? "" : ` > ${asWritten(named).replace(/^.*@|[\s{}]/g, "")}`;
+  return !named || IN_CLUSTER.test(named) ? "" : ` > ${asWritten(named).replace(/^.*@|\{\{[\s.]*|[\s}]/g, "")}`;
 }
 
 function syncPolicyOf(application: Json): Pick<Unit, "prunes" | "syncOptions" | "createdNamespace"> {

@@ -2,34 +2,38 @@ import { digest } from "../base/digest.ts";
 import { child, isList, isObject, type Json, objectsAt, stringAt, stringify, valueAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { type WholeBuild, wholeGap } from "../model/built.ts";
-import { headerOf } from "../model/object.ts";
+import { headerOf, splitGroupKind } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Declaration, Unit } from "../model/unit.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { placeInChart } from "./charts.ts";
 
-export const FLUX_KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
+export const FLUX_INSTANCE = "FluxInstance.fluxcd.controlplane.io";
 export const APPLICATION_SET = "ApplicationSet.argoproj.io";
-const DECLARING = [FLUX_KUSTOMIZATION, "Application.argoproj.io", APPLICATION_SET];
+export const FLUX_KINDS = ["Kustomization.kustomize.toolkit.fluxcd.io", FLUX_INSTANCE];
+const DECLARING = [...FLUX_KINDS, "Application.argoproj.io", APPLICATION_SET];
 
 export type Build = (unit: Unit) => WholeBuild;
 
-/** Finds the files that hold a Flux Kustomization, an Application or an ApplicationSet, with the paths written there. */
+/** Finds the files that declare what Flux or Argo CD applies, with the paths written there. */
 export function declaringFiles(tree: Tree): () => ReadonlyMap<string, readonly string[]> {
   const pathsIn = tree.memo.define("declared-paths", (file) => pathsWrittenIn(tree, file), ALWAYS);
   return () => {
-    const files = ["Kustomization", "Application", "ApplicationSet"].flatMap((kind) => tree.mentioning(kind));
+    const files = DECLARING.flatMap((groupKind) => tree.mentioning(splitGroupKind(groupKind).kind));
     return new Map(files.flatMap((file) => (pathsIn(file) ? [[file, pathsIn(file) ?? []] as const] : [])));
   };
 }
 
 function pathsWrittenIn(tree: Tree, file: string): string[] | null {
-  if (!/kustomize\.toolkit\.fluxcd\.io\/|argoproj\.io\/v1/.test(tree.text(file) ?? "")) return null;
+  if (!/kustomize\.toolkit\.fluxcd\.io\/|fluxcd\.controlplane\.io\/|argoproj\.io\/v1/.test(tree.text(file) ?? ""))
+    return null;
   if (placeInChart(tree, file)?.role === "chart-template") return [];
   const objects = objectsIn(tree, file).filter(({ value }) => DECLARING.includes(headerOf(value).groupKind));
   const paths = objects.flatMap(({ value }) => {
     const spec = valueAt(value, ["spec", "template", "spec"]) ?? value.spec;
-    return [spec, child(spec, "source"), ...objectsAt(spec, "sources")].flatMap((one) => stringAt(one, "path") ?? []);
+    return [spec, child(spec, "source"), child(spec, "sync"), ...objectsAt(spec, "sources")].flatMap(
+      (one) => stringAt(one, "path") ?? [],
+    );
   });
   return objects.length > 0 ? paths : null;
 }

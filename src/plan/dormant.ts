@@ -1,17 +1,11 @@
 import { grouped } from "../base/indexing.ts";
-import { child, isObject, type Json, objectsAt, stringAt, stringify } from "../base/json.ts";
+import { objectsAt, stringify } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
-import { absolute, folderOf } from "../base/paths.ts";
-import { isBuiltinGroup } from "../model/groups.ts";
-import { splitApiVersion } from "../model/object.ts";
-import type { Tree } from "../model/tree.ts";
-import { kustomizationFile } from "../model/tree-walk.ts";
+import { folderOf } from "../base/paths.ts";
 import type { Expectation } from "../model/unit.ts";
-import { objectsIn } from "../yaml/objects.ts";
-import { readEntries } from "../yaml/read.ts";
 import type { GitOps } from "./gitops.ts";
 import type { Graph } from "./graph.ts";
-import { kustomizationIn } from "./links.ts";
+import { defaultsIn } from "./outline.ts";
 import { type PartId, partId, splitPartId } from "./parts.ts";
 import type { Takers } from "./takers.ts";
 
@@ -26,15 +20,14 @@ export interface Dormancy {
 const NAMESPACE: Expectation = { path: ["metadata", "namespace"] };
 
 export function readDormancy(graph: Graph, gitOps: () => GitOps, takers: Takers): Dormancy {
-  const { tree } = graph;
-  const shapeOf = tree.memo.define("kustomization-shape", (folder) => readShape(tree, folder), ALWAYS);
+  const { tree, outlineOf } = graph;
 
   /** Each default, with the kustomization that gives it, or the folder of the Flux Kustomization that does. */
   const defaults = tree.memo.define(
     "defaults",
     () => {
       const own = [...graph.kustomizations()].flatMap((folder) =>
-        shapeOf(folder).defaults.map((field) => ({ ...field, by: partId("kustomization", folder) })),
+        outlineOf(folder).defaults.map((field) => ({ ...field, by: partId("kustomization", folder) })),
       );
       const declared = gitOps().units.flatMap(({ source }) => {
         const by = folderOf(source.declaration.at.object.file);
@@ -67,17 +60,13 @@ export function readDormancy(graph: Graph, gitOps: () => GitOps, takers: Takers)
     return found;
   });
 
-  const commentedOut = tree.memo.define("commented-out", () => {
-    return new Set([...graph.kustomizations()].flatMap((folder) => shapeOf(folder).commentedOut));
-  });
-
   function appliedBelow(folder: string, seen = new Set([folder])): number {
     const listed = graph.linksOf(folder).filter(({ path, purpose }) => purpose === "resource" && !seen.has(path));
     let count = 0;
     for (const { path } of listed.filter((link) => graph.kustomizations().has(link.path))) {
       seen.add(path);
       if (takers.of(partId("kustomization", path)).length > 0) count++;
-      else if (shapeOf(path).onlyLists) count += appliedBelow(path, seen);
+      else if (outlineOf(path).onlyLists) count += appliedBelow(path, seen);
     }
     return count;
   }
@@ -85,44 +74,14 @@ export function readDormancy(graph: Graph, gitOps: () => GitOps, takers: Takers)
   return {
     expectationsOf(part) {
       const { kind, path } = splitPartId(part);
-      const lacksNamespace = commentedOut("").has(path) || (kind === "kustomization" && shapeOf(path).isComponent);
+      const lacksNamespace = graph.isCommentedOut(path) || (kind === "kustomization" && outlineOf(path).isComponent);
       const fields = expectations("").get(part) ?? [];
       return lacksNamespace ? [NAMESPACE, ...fields] : fields;
     },
     isUmbrella(part) {
       const { kind, path } = splitPartId(part);
       if (kind !== "kustomization" || gitOps().units.length === 0) return false;
-      return appliedBelow(path) >= (shapeOf(path).onlyLists ? 1 : 2);
+      return appliedBelow(path) >= (outlineOf(path).onlyLists ? 1 : 2);
     },
   };
-}
-
-/** A field under `spec` that a patch gives to every object of a kind. */
-interface Default {
-  readonly kind: string;
-  readonly key: string;
-}
-
-function readShape(tree: Tree, folder: string) {
-  const kustomization = kustomizationIn(tree, folder);
-  const text = tree.text(kustomizationFile(tree, folder) ?? folder) ?? "";
-  const names = Array.from(text.matchAll(/^ *#[ #]*- +([\w./-]+) *(?:#.*)?\r?$/gm), ([, name = ""]) => name);
-  const known = new Set([...tree.list(folder), ".", ".."]);
-  return {
-    isComponent: kustomization.kind === "Component",
-    onlyLists: Object.keys(kustomization).every((key) => /^(?:apiVersion|kind|metadata|resources|bases)$/.test(key)),
-    commentedOut: names.filter((name) => known.has(name.split("/")[0] ?? "")).map((name) => absolute(folder, name)),
-    defaults: objectsAt(kustomization, "patches").flatMap((entry) => defaultsIn(tree, folder, entry)),
-  };
-}
-
-function defaultsIn(tree: Tree, folder: string, entry: Json | undefined): Default[] {
-  const [kind, name, selector = "!"] = ["kind", "name", "labelSelector"].map((key) => stringAt(entry, "target", key));
-  // A selector that only lets objects opt out still means them all.
-  if (!kind || !/^\w+$/.test(kind) || name || !/!|\bnotin\b/.test(selector)) return [];
-  const path = stringAt(entry, "path");
-  const [patch] = path ? objectsIn(tree, absolute(folder, path)) : readEntries(stringAt(entry, "patch") ?? "");
-  const spec = child(patch?.value, "spec");
-  const { group } = splitApiVersion(stringAt(patch?.value, "apiVersion") ?? "");
-  return isObject(spec) && !isBuiltinGroup(group) ? Object.keys(spec).map((key) => ({ kind, key })) : [];
 }

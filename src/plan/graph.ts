@@ -5,6 +5,7 @@ import type { Tree } from "../model/tree.ts";
 import { KUSTOMIZATION_NAMES, kustomizationFile } from "../model/tree-walk.ts";
 import { parentChart, placeInChart } from "./charts.ts";
 import { type Link, type Purpose, readLinks } from "./links.ts";
+import { type Outline, readOutline } from "./outline.ts";
 import { type PartId, partId, splitPartId } from "./parts.ts";
 
 export interface Mention {
@@ -17,6 +18,9 @@ export interface Mention {
 export interface Graph {
   readonly tree: Tree;
   linksOf(folder: string): readonly Link[];
+  outlineOf(folder: string): Outline;
+  /** Some kustomization has it in a list, behind a `#`. */
+  isCommentedOut(path: string): boolean;
   /** The folders that have a kustomization. */
   kustomizations(): ReadonlySet<string>;
   mentionsOf(path: string): readonly Mention[];
@@ -30,6 +34,7 @@ export interface Graph {
 
 export function readGraph(tree: Tree): Graph {
   const linksOf = tree.memo.define("links", (folder) => readLinks(tree, folder), ALWAYS);
+  const outlineOf = tree.memo.define("outline", (folder) => readOutline(tree, folder), ALWAYS);
   const isBuilt = tree.memo.define("is-kustomization", (file) => isKustomization(tree, file), ALWAYS);
 
   const index = tree.memo.define("kustomizations", () => {
@@ -43,6 +48,10 @@ export function readGraph(tree: Tree): Graph {
       }
     }
     return { folders, mentions };
+  });
+
+  const commentedOut = tree.memo.define("commented-out", () => {
+    return new Set([...index("").folders].flatMap((folder) => outlineOf(folder).commentedOut));
   });
 
   const mentionsOf = (path: string): readonly Mention[] => {
@@ -98,6 +107,8 @@ export function readGraph(tree: Tree): Graph {
   return {
     tree,
     linksOf,
+    outlineOf,
+    isCommentedOut: (path) => commentedOut("").has(path),
     kustomizations: () => index("").folders,
     mentionsOf,
     parentsOf,

@@ -3,7 +3,7 @@ import { headerOf } from "../model/object.ts";
 import { shown } from "../model/tree-walk.ts";
 import type { ClusterId, Unit, UnitId } from "../model/unit.ts";
 import { argoUnits } from "./argocd.ts";
-import { type Build, declarationsIn, FLUX_KUSTOMIZATION } from "./declarations.ts";
+import { type Build, declarationsIn, FLUX_KINDS } from "./declarations.ts";
 import { fluxUnits } from "./flux.ts";
 import type { Holders } from "./holders.ts";
 import type { DeclaredUnit } from "./intake.ts";
@@ -57,7 +57,7 @@ export function followRoot(part: PartId, cluster: ClusterId, descent: Descent): 
   const pending: { maker: Unit; lineage: readonly string[] }[] = [{ maker: first, lineage: [] }];
   for (const { maker, lineage } of pending) {
     for (const declaration of declarationsIn(graph.tree, maker, build)) {
-      const isFlux = headerOf(declaration.object).groupKind === FLUX_KUSTOMIZATION;
+      const isFlux = FLUX_KINDS.includes(headerOf(declaration.object).groupKind);
       for (const declared of (isFlux ? fluxUnits : argoUnits)(
         { declaration, cluster: maker.cluster, maker },
         reading,

@@ -29,7 +29,9 @@ const FLEET = {
 describe("Flux", () => {
   test("one declaration is a unit in each cluster, with that cluster's variables in its path", () => {
     const { units, named } = planOf(FLEET);
-    expect(units()).toEqual(["apps", "apps", "clusters/east", "clusters/west", "web/east", "web/west"].map((at) => `flux ${at}`));
+    expect(units()).toEqual(
+      ["apps", "apps", "clusters/east", "clusters/west", "web/east", "web/west"].map((at) => `flux ${at}`),
+    );
     expect(new Set(named("/web").map(({ cluster }) => cluster)).size).toBe(2);
   });
 
@@ -65,7 +67,9 @@ describe("Flux", () => {
     const { named } = planOf({
       "cluster/a.yaml": [flux("a", "./a", variables("Secret", "s")), flux("c", "./a", variables("Secret", "unseen"))],
       "cluster/b.yaml": flux("b", "./b", { targetNamespace: "flux-system" }),
-      "b/kustomization.yaml": { secretGenerator: [{ name: "s", literals: ["PIN=1234"], options: { disableNameSuffixHash: true } }] },
+      "b/kustomization.yaml": {
+        secretGenerator: [{ name: "s", literals: ["PIN=1234"], options: { disableNameSuffixHash: true } }],
+      },
       ...folders("a"),
     });
     expect(sourcesOf(named("/a")[0])).toMatchObject([{ variables: { PIN: { value: null } } }]);
@@ -73,7 +77,11 @@ describe("Flux", () => {
   });
 
   test("lone files that give one name to two paths are two clusters", () => {
-    const { named } = planOf({ "c/dev.yaml": flux("a", "./dev"), "c/prod.yaml": flux("a", "./prod"), ...folders("dev", "prod") });
+    const { named } = planOf({
+      "c/dev.yaml": flux("a", "./dev"),
+      "c/prod.yaml": flux("a", "./prod"),
+      ...folders("dev", "prod"),
+    });
     expect(new Set(named("/a").map(({ cluster }) => cluster)).size).toBe(2);
   });
 
@@ -91,6 +99,37 @@ describe("Flux", () => {
       ...folders("apps/settings"),
     });
     expect(units()).toEqual(["flux apps/live"]);
+  });
+
+  test("or for the one that is named as the cluster is", () => {
+    const overlays = ["east", "west"].flatMap((name) => [
+      [`clusters/${name}/ks.yaml`, flux("a", "./apps/${SITE}")],
+      [`apps/${name}/kustomization.yaml`, { resources: [] }],
+    ]);
+    expect(planOf(Object.fromEntries(overlays)).units()).toEqual(["flux apps/east", "flux apps/west"]);
+  });
+
+  test("a FluxInstance applies its path, and so makes one cluster of its folders", () => {
+    const spec = { sync: { kind: "GitRepository", url: "https://example.com/a/b", path: "clusters/live" } };
+    const { plan } = planOf({
+      "clusters/live/flux-system/flux.yaml": object("fluxcd.controlplane.io/v1", "FluxInstance", IN_FLUX("flux"), {
+        spec,
+      }),
+      "clusters/live/a/ks.yaml": flux("a", "./a"),
+      "clusters/live/b/ks.yaml": flux("b", "./b"),
+      ...folders("a", "b"),
+    });
+    expect([plan.units().length, new Set(plan.units().map(({ cluster }) => cluster)).size]).toEqual([3, 1]);
+  });
+
+  test("a declaration that is listed nowhere, among those that are, is switched off", () => {
+    const names = ["a", "b", "c", "off"];
+    const { units } = planOf({
+      "live/kustomization.yaml": { resources: ["a", "b", "c"].map((name) => `../apps/${name}/ks.yaml`) },
+      ...Object.fromEntries(names.map((name) => [`apps/${name}/ks.yaml`, flux(name, `./${name}`)])),
+      ...folders("a", "b", "c"),
+    });
+    expect(units()).toEqual(["flux a", "flux b", "flux c", "kustomization live"]);
   });
 
   test("declarations that rename one another come to an end", () => {
@@ -177,7 +216,10 @@ describe("Argo CD", () => {
 
   test("a path that another repository shares by chance is not taken", () => {
     const guest = app("guest", { path: "c", repoURL: "https://example.com/else/other" });
-    const { units } = planOf({ "apps.yaml": [app("a", { path: "a" }), app("b", { path: "b" }), guest], ...folders("a", "b", "c") });
+    const { units } = planOf({
+      "apps.yaml": [app("a", { path: "a" }), app("b", { path: "b" }), guest],
+      ...folders("a", "b", "c"),
+    });
     expect(units()).toEqual(["argocd a", "argocd b"]);
   });
 });

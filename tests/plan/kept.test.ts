@@ -1,9 +1,21 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { digestOf } from "../../src/base/digest.ts";
 import { Memo, type Saved } from "../../src/base/memo.ts";
+import { DISK, type Volume } from "../../src/system/disk.ts";
 import { FileTree } from "../../src/system/file-tree.ts";
 import { configMap, type Files, flux, object, textsOf } from "../repo/support.ts";
 import { makeRepository, writeFiles } from "../support/run.ts";
 import { planOn } from "./plan-of.ts";
+
+/** On the disk, a file that was just written has another stamp a moment later. */
+const BY_CONTENT: Volume = {
+  ...DISK,
+  status(path) {
+    const status = DISK.status(path);
+    return status?.type === "file" ? { ...status, stamp: digestOf(readFileSync(path)) } : status;
+  },
+};
 
 /** Each call of `run` is a new process with the same cache. */
 function cached(files: Files) {
@@ -13,7 +25,7 @@ function cached(files: Files) {
     load: (topic: string, key: string) => saved.get(`${topic} ${key}`),
     store: (topic: string, key: string, value: Saved) => void saved.set(`${topic} ${key}`, value),
   };
-  return { root, saved, run: () => planOn(new FileTree(root, "deep", new Memo(storage))) };
+  return { root, saved, run: () => planOn(new FileTree(root, "deep", new Memo(storage), BY_CONTENT)) };
 }
 
 const fromSecret = { postBuild: { substituteFrom: [{ kind: "Secret", name: "s" }] } };
@@ -39,7 +51,9 @@ test("no value of a Secret is kept", () => {
     "cluster/ks.yaml": [flux("a", "./a", fromSecret), flux("b", "./a", { patches })],
     "other/ks.yaml": flux("c", "./a", { postBuild: { substitute: { A: "hunter2" } } }),
     "a/a.yaml": configMap(),
-    "k/kustomization.yaml": { secretGenerator: [{ name: "s", literals: ["A=hunter2"], files: ["B=hunter2", "C=hunter2/x"] }] },
+    "k/kustomization.yaml": {
+      secretGenerator: [{ name: "s", literals: ["A=hunter2"], files: ["B=hunter2", "C=hunter2/x"] }],
+    },
   });
   expect(run().units()).toHaveLength(4);
   expect(JSON.stringify([...saved])).not.toContain("hunter2");

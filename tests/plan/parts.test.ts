@@ -86,7 +86,11 @@ describe("charts", () => {
 
 describe("what nothing applies", () => {
   test("the lone files of a folder are one cluster", () => {
-    const { plan, unitOf, short } = planOf({ "a/1.yaml": configMap(), "a/2.yaml": configMap(), "a/b/3.yaml": configMap() });
+    const { plan, unitOf, short } = planOf({
+      "a/1.yaml": configMap(),
+      "a/2.yaml": configMap(),
+      "a/b/3.yaml": configMap(),
+    });
     expect(plan.unitsIn(unitOf("a/1.yaml")?.cluster ?? "").map(short)).toEqual(["file:a/1.yaml", "file:a/2.yaml"]);
   });
 

@@ -22,7 +22,8 @@ export function planOn(tree: FileTree, options: Partial<PlanOptions> = {}) {
   const plan: Plan = openPlan(tree, { ...defaults, build, ...options });
   const at = (file: string) => `${tree.root}/${file}`;
   const folderOf = ({ source }: Unit) => {
-    const folders = source.kind === "argocd" ? source.parts.map(({ folder }) => folder) : "folder" in source ? [source.folder] : [];
+    const folders =
+      source.kind === "argocd" ? source.parts.map(({ folder }) => folder) : "folder" in source ? [source.folder] : [];
     return folders.map((folder) => relativeTo(tree.root, folder)).join();
   };
   return {
@@ -31,7 +32,11 @@ export function planOn(tree: FileTree, options: Partial<PlanOptions> = {}) {
     built,
     short,
     /** Each as `kind folder`. */
-    units: () => plan.units().map((unit) => `${unit.source.kind} ${folderOf(unit)}`).sort(),
+    units: () =>
+      plan
+        .units()
+        .map((unit) => `${unit.source.kind} ${folderOf(unit)}`)
+        .sort(),
     named: (name: string) => plan.units().filter(({ label }) => label.endsWith(name)),
     unitsOf: (file: string) => plan.unitsOf(at(file)).map(short),
     unitOf: (file: string) => plan.unit(plan.unitsOf(at(file))[0] ?? ""),
