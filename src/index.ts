@@ -1,12 +1,12 @@
 import { refuseBadArguments } from "./config/library-options.ts";
-import { findBaseline, withBaseline } from "./host/baseline.ts";
-import { checkAndRender } from "./host/render/index.ts";
-import { Session } from "./host/session.ts";
+import { findBaseline } from "./run/baseline.ts";
+import { withBaseline } from "./report/baseline.ts";
+import { Session } from "./run/session.ts";
 import type { CheckOptions } from "./model/options.ts";
 import { type PublicReport, publicReport } from "./model/public-report.ts";
 
 export { UsageError } from "./base/errors.ts";
-export type { ApplierName } from "./model/batch.ts";
+export type { ApplierName } from "./model/applier.ts";
 export type { Outcome, Severity } from "./model/finding.ts";
 export type { CheckOptions } from "./model/options.ts";
 export type { PublicFinding as Finding, PublicPlace as Place, PublicReport as Report } from "./model/public-report.ts";
@@ -23,5 +23,5 @@ export async function check(paths: readonly string[] = ["."], options: CheckOpti
   for (const [path, text] of Object.entries(contents)) session.setBuffer(path, { text });
   const { baseline: named = options.literal ? false : undefined } = options;
   const baseline = named === false ? undefined : findBaseline(session, named);
-  return publicReport(withBaseline(await checkAndRender(session, [...paths, ...Object.keys(contents)]), baseline));
+  return publicReport(withBaseline(await session.check([...paths, ...Object.keys(contents)]), baseline));
 }

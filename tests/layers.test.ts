@@ -15,7 +15,6 @@ const PURE = [
   "updates",
   "plan",
   "build",
-  "repo",
   "api",
   "packs",
   "rules",
@@ -24,7 +23,7 @@ const PURE = [
   "output",
 ];
 /** A folder imports only from those before it. */
-const LAYERS = [...PURE, "system", "config", "schemas", "host", "run", "split", "lsp", "cli", "index.ts"];
+const LAYERS = [...PURE, "system", "config", "schemas", "run", "split", "lsp", "cli", "index.ts"];
 const WITHOUT_IO = ["node:buffer", "node:crypto", "node:path", "node:zlib"];
 
 const imports = ["src", "rules"].flatMap((top) =>
@@ -74,4 +73,13 @@ test("the stages do no I/O", () => {
       (file, target) => PURE.includes(layerOf(file)) && target.startsWith("node:") && !WITHOUT_IO.includes(target),
     ),
   ).toEqual([]);
+});
+
+test("no files import each other in a circle", () => {
+  const left = new Map(imports.map(({ file }) => [file, imports.filter((it) => it.file === file).map((it) => it.target)]));
+  const prune = () => [...left].filter(([file, targets]) => !targets.some((it) => left.has(it)) && left.delete(file));
+  const unused = () => [...left.keys()].filter((file) => ![...left.values()].some((it) => it.includes(file)) && left.delete(file));
+  while (prune().length > 0);
+  while (unused().length > 0);
+  expect([...left.keys()]).toEqual([]);
 });

@@ -43,7 +43,8 @@ export default defineBatchRule({
         { at: crd.at("spec", "names", "kind"), label: crd.implied ? "installed by this" : "defined here" },
       ];
       const chart = order.applier === "flux" && !context.freshCluster ? crd.implied?.installer : undefined;
-      const finding = hedged({ at: resource.at("kind"), related, chart, ...explain(crd, resource, order) }, order);
+      const unless = chart ? { installedBy: chart } : undefined;
+      const finding = hedged({ at: resource.at("kind"), related, unless, ...explain(crd, resource, order) }, order);
       // `helm template --include-crds` prints what is in crds/ among the templates.
       const maybeEarly = order.applier === "helm" && context.batch.kind === "stdin";
       findings.push(maybeEarly ? { ...finding, severity: "warning" } : finding);

@@ -22,14 +22,14 @@ export default defineBatchRule({
   collectors: [nameless, schedules],
   check(objects, { batch, report }) {
     const { applier } = batch;
-    const kustomized = batch.sorted !== undefined;
-    if (!kustomized && (!applier || applier === "kubectl-create")) return;
+    // kustomize has refused it already.
+    if (batch.isKustomized || !applier || applier === "kubectl-create") return;
     for (const { member } of objects.facts(nameless)) {
       const schedule = objects.factOf(member, schedules);
       const creates = schedule?.argoHook ?? schedule?.helmHook ?? syncOption("Replace", schedule, batch) !== false;
-      if (!kustomized && applier === "argocd" && creates) continue;
-      const helm = !kustomized && applier === "helm";
-      const who = kustomized || !applier ? "kustomize" : helm ? "Helm 4" : APPLIER_NAMES[applier];
+      if (applier === "argocd" && creates) continue;
+      const helm = applier === "helm";
+      const who = helm ? "Helm 4" : APPLIER_NAMES[applier];
       report({
         at: member.at("metadata", "generateName"),
         message: `${who} needs a \`name\`, and cannot use \`generateName\` in its place`,

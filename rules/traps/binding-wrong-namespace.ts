@@ -4,6 +4,7 @@ import {
   defineBatchRule,
   defineCollector,
   dnsLabel,
+  formerNames,
   listed,
   type Member,
   quoted,
@@ -18,21 +19,12 @@ interface Account {
   readonly index: number;
   readonly name: string;
   readonly namespace?: string;
-  /** kustomize moves it along with the account, if that was ever in this namespace. */
-  readonly follows?: boolean;
 }
-
-/** The namespaces that kustomize has known an account by. */
-const formerHomes = defineCollector<string[], unknown>({
-  id: "former-namespaces",
-  kinds: ["ServiceAccount"],
-  collect: (_account, { history }) => history?.headers.map(({ namespace }) => namespace ?? "default"),
-});
 
 const boundAccounts = defineCollector<Account[], RoleBinding>({
   id: "bound-accounts",
   kinds: BINDINGS,
-  collect(binding, { header, history }) {
+  collect(binding, { header, built }) {
     const accounts: Account[] = [];
     for (const [index, subject] of binding.at("subjects").items().entries()) {
       const name = subject.at("name").value;
@@ -41,9 +33,9 @@ const boundAccounts = defineCollector<Account[], RoleBinding>({
       const inherits = subject.at("namespace").empty && header.kind === "RoleBinding";
       const namespace = subject.at("namespace");
       const written = asWritten(stringAt(namespace.raw) ?? "");
-      if (namespace.unknown && history?.guessed === false && !dnsLabel(written)) {
-        accounts.push({ index, name, namespace: written, follows: true });
-      } else accounts.push({ index, name, namespace: inherits ? header.namespace : namespace.value });
+      // An overlay that has set the namespaces, and has left a placeholder here, was meant to replace it.
+      const isLeft = namespace.unknown && formerNames(built) && !written.includes("$") && !dnsLabel(written);
+      accounts.push({ index, name, namespace: isLeft ? written : inherits ? header.namespace : namespace.value });
     }
     return accounts.length > 0 ? accounts : undefined;
   },
@@ -64,7 +56,7 @@ export default defineBatchRule({
   cure: "Set the subject's `namespace` to the account's.",
   scope: "related",
   kinds: BINDINGS,
-  collectors: [boundAccounts, formerHomes],
+  collectors: [boundAccounts],
   check(objects, { report }) {
     const byName = indexBy(objects.ofKind("ServiceAccount"), ({ header }) => header.name);
     for (const { member, fact } of objects.facts(boundAccounts)) {
@@ -76,10 +68,6 @@ export default defineBatchRule({
         if (!account || !subject?.namespace || !actual) continue;
         // A binding that also names the account here means the others: the same account in other namespaces.
         if (subjects.some(({ namespace }) => !namespace || !isKnown(namespace) || actual.has(namespace))) continue;
-        const former = accounts.flatMap((one) => objects.factOf(one, formerHomes) ?? []);
-        const moves = ({ namespace, follows }: Account): boolean =>
-          !!follows && former.some((home) => home === namespace || !isKnown(home));
-        if (subjects.some(moves)) continue;
         const where = actual.size > 3 ? "other namespaces" : listed([...actual].map(quoted), "and");
         report({
           at: member.at("subjects", subject.index, "namespace"),

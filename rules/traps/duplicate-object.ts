@@ -18,7 +18,7 @@ export default defineBatchRule({
       const identity = member.implied ? undefined : identityOf(member);
       if (!identity) continue;
       // A hook is made and deleted in a phase of its own, so it may borrow a name. Kustomize knows nothing of that.
-      const hook = isKustomized(batch) ? undefined : objects.factOf(member, standings)?.hook;
+      const hook = batch.isKustomized ? undefined : objects.factOf(member, standings)?.hook;
       const key = hook ? `${identity} ${hook}` : identity;
       const first = seen.get(key);
       if (first) report(findingFor(first, member, batch));
@@ -27,14 +27,10 @@ export default defineBatchRule({
   },
 });
 
-function isKustomized({ kind }: Batch): boolean {
-  return kind === "kustomization" || kind === "flux";
-}
-
 function refusalOf(first: Member, second: Member, batch: Batch): string | undefined {
   // To kustomize, two versions of a kind are two kinds.
   const isSameVersion = first.header.apiVersion === second.header.apiVersion;
-  if (isSameVersion && (isKustomized(batch) || batch.applier === "flux")) return "kustomize refuses to build the batch";
+  if (isSameVersion && (batch.isKustomized || batch.applier === "flux")) return "kustomize refuses to build the batch";
   return batch.applier === "kubectl-create" ? "`kubectl create` fails on this copy: it exists already" : undefined;
 }
 

@@ -4,7 +4,8 @@ import {
   defineRule,
   type Field,
   type Finding,
-  inSentOrder,
+  type Built,
+  trace,
   quoted,
   WORKLOADS,
 } from "../../src/api/index.ts";
@@ -21,12 +22,12 @@ export default defineRule({
   why: "`$(NAME)` is replaced only by variables listed earlier. Otherwise the container gets the text `$(NAME)` itself.",
   cure: "Move the entry that sets the variable above the one that uses it.",
   kinds: WORKLOADS,
-  check(workload, { history, report }) {
+  check(workload, { built, report }) {
     for (const container of containersOf(workload)) {
       // `envFrom` is read first, and may set anything.
       if (!container.at("envFrom").empty) continue;
-      const variables = inSentOrder(container.at("env").items(), container.at("env").path, history);
-      if (variables.some((variable) => textOf(variable).includes("$("))) forwardReferences(variables).forEach(report);
+      const variables = container.at("env").items();
+      if (variables.some((variable) => textOf(variable).includes("$("))) forwardReferences(variables, built).forEach(report);
     }
   },
 });
@@ -35,7 +36,11 @@ function textOf(variable: Field<EnvVar>): string {
   return variable.at("value").value ?? "";
 }
 
-function forwardReferences(variables: readonly Field<EnvVar>[]): Finding[] {
+function writerOf(built: Built, variable: Field<EnvVar>): string {
+  return trace(built, [...variable.path, "value"]).at.object.file;
+}
+
+function forwardReferences(variables: readonly Field<EnvVar>[], built: Built): Finding[] {
   const firstSet = new Map(variables.map((variable, index) => [variable.at("name").value, index] as const).reverse());
   const findings: Finding[] = [];
   for (const [index, variable] of variables.entries()) {
@@ -48,7 +53,7 @@ function forwardReferences(variables: readonly Field<EnvVar>[]): Finding[] {
         message: `${quoted(`$(${name})`)} is used before ${quoted(name)} is set`,
         effect: `the container gets the text ${quoted(`$(${name})`)}, not the value`,
         help:
-          Number(later.path.at(-1)) < Number(variable.path.at(-1))
+          writerOf(built, later) !== writerOf(built, variable)
             ? `kustomize puts a patch's variables first, so list ${quoted(name)} in the patch too, above this entry`
             : `move ${quoted(name)} above this entry`,
         related: [{ at: later.at("name").location, label: "set only here" }],

@@ -2,7 +2,7 @@ import type { Path } from "../base/json.ts";
 import type { Batch } from "../model/batch.ts";
 import type { Field } from "../model/field.ts";
 import type { Finding, Location, RuleInfo } from "../model/finding.ts";
-import type { Header, ObjectId } from "../model/object.ts";
+import type { Header, Named, ObjectId } from "../model/object.ts";
 import type { SchemaOrigin } from "../model/schema.ts";
 import type { Implied, Kinds, ObjectContext } from "./rule.ts";
 
@@ -18,12 +18,14 @@ export function defineCollector<F, T>(collector: Collector<F, T>): Collector<F, 
   return collector;
 }
 
-/** One object of a batch, as it is after kustomize's changes. */
+/** One built object of a batch. */
 export interface Member {
   readonly id: ObjectId;
   readonly header: Header;
+  /** The names and namespaces that it had earlier in its build, the last first. */
+  readonly formerly?: readonly Named[];
   readonly batch: Batch;
-  /** Its place in the batch's reading order. */
+  /** Its place in the order in which the batch is sent. */
   readonly position: number;
   /** Absent when its scope is not known. */
   readonly namespaced?: boolean;
@@ -42,13 +44,16 @@ export interface Collected<F> {
 
 export interface Group {
   readonly members: readonly Member[];
+  readonly batches: readonly Batch[];
   ofKind(groupKind: string): readonly Member[];
+  /** In every namespace. */
+  find(groupKind: string, name: string): readonly Member[];
   facts<F>(collector: Collector<F>): readonly Collected<F>[];
   factOf<F>(member: Member, collector: Collector<F>): F | undefined;
 }
 
 export interface BatchContext {
-  /** For a rule of scope `related` on lone files, the first of them. */
+  /** For a group of several batches, the first of them. */
   readonly batch: Batch;
   /** `--fresh-cluster`: the cluster has nothing but Kubernetes, `--crds` and this input. */
   readonly freshCluster: boolean;
@@ -64,8 +69,11 @@ export interface BatchContext {
 }
 
 export interface BatchRule extends RuleInfo {
-  /** `batch`: what is applied in one go. `related`: that or, for a lone file, the lone files of its folder. */
-  readonly scope: "batch" | "related";
+  /**
+   * `batch`: what is applied in one go. `related`: that or, for a lone file, the lone files of its folder.
+   * `cluster`: all that one Flux or Argo CD root applies or, with no root, what is related.
+   */
+  readonly scope: "batch" | "related" | "cluster";
   /** The rule runs on a group only when it holds one of these kinds. */
   readonly kinds: Kinds;
   readonly collectors: readonly Collector[];

@@ -67,6 +67,11 @@ export class Checks {
     this.reportOnce({ at: field.location, message, ...extra });
   }
 
+  /** For what a default server refuses, and a feature gate allows. */
+  invalidUnless(gate: string, field: Field<unknown>, message: string): void {
+    this.invalid(field, `${message}, unless the ${quoted(gate)} feature gate is on`, { unless: { gate } });
+  }
+
   /** Reports that the server's answer cannot be predicted, as for a field behind a feature gate. */
   unchecked(field: Field<unknown>, message: string): void {
     this.context.report({ at: field.keyLocation, message, outcome: "unchecked" });

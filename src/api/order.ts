@@ -1,7 +1,8 @@
 import { addTo } from "../base/indexing.ts";
 import { child, type Json, stringAt, valueAt } from "../base/json.ts";
 import { compareText } from "../base/text.ts";
-import type { ApplierName, Batch } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
+import type { Batch } from "../model/batch.ts";
 import { CRD, groupKindOf, splitApiVersion } from "../model/object.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { defineCollector, type Group, type Member } from "./batch-rule.ts";
@@ -81,7 +82,7 @@ export function orderOf(objects: Group, batch: Batch): Order {
   const applier = batch.applier ?? annotatedApplier(objects) ?? "kubectl-apply";
   const certain = batch.applier !== undefined || (batch.kind !== "kustomization" && batch.kind !== "stdin");
   const scheduleOf = scheduleReader(objects);
-  const inTurn = (first: Member, second: Member): boolean => batch.sorted === true || first.position < second.position;
+  const inTurn = (first: Member, second: Member): boolean => first.position < second.position;
   const plain = { applier, certain, applies: () => true };
   switch (applier) {
     // Both look up every object's kind before they send the first.

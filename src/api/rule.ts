@@ -1,8 +1,8 @@
 import type { Json, JsonObject, Path } from "../base/json.ts";
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { Field } from "../model/field.ts";
 import type { Finding, RuleInfo } from "../model/finding.ts";
-import type { History } from "../model/history.ts";
+import type { Built } from "../model/built.ts";
 import type { Header } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 
@@ -37,8 +37,8 @@ export interface ObjectContext {
   readonly schema?: KindSchema;
   /** The object as it is sent: before pruning and defaults. */
   readonly sent: JsonObject;
-  /** Absent when nothing changes the object on its way. */
-  readonly history?: Readonly<History>;
+  /** With its earlier forms and its gaps. For an implied object, the one that implies it. */
+  readonly built: Built;
   /** The object is not written anywhere: an operator will create it. */
   readonly implied: boolean;
   /** The objects of `Kind.group`, or `Kind.group/name`, anywhere in the repository, as written. It is slow: ask only when the answer matters. */

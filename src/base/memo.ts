@@ -6,7 +6,7 @@ export interface Saved {
   /** For each thing that it read, in order: its topic, its key and its version. */
   readonly reads: readonly string[];
   /** The result as JSON, where it may be kept. */
-  readonly json?: string;
+  readonly json: () => string | undefined;
 }
 
 export interface Storage {
@@ -37,7 +37,7 @@ interface Node {
   /** Absent while it is not valid. */
   version: string | undefined;
   value: unknown;
-  json: string | undefined;
+  json: Saved["json"] | undefined;
   reads: readonly Node[] | undefined;
   seen: readonly string[];
   checkedAt: number;
@@ -96,7 +96,8 @@ export class Memo {
   get<V>(name: string, key: string, compute: () => V, keeps?: Keeps<V>): V {
     const node = nodeOf(this.topicOf(name), key);
     const isAtHand = (keeps || node.value !== ABSENT) && this.holds(node);
-    if (isAtHand && node.value === ABSENT && node.json !== undefined) node.value = JSON.parse(node.json);
+    const json = isAtHand && node.value === ABSENT ? node.json?.() : undefined;
+    if (json !== undefined) node.value = JSON.parse(json);
     if (!isAtHand || node.value === ABSENT) this.run(node, compute, keeps);
     if (node.isInlined) for (const read of node.reads ?? []) this.reader?.add(read);
     else this.reader?.add(node);
@@ -202,8 +203,8 @@ export class Memo {
     node.version = digest(json ?? node.seen.join());
     if (!this.storage) return;
     const reads = (node.reads ?? []).flatMap(({ topic, key }, index) => [topic.name, key, node.seen[index] ?? ""]);
-    const saved = { version: node.version, reads, json: keeps?.(node.value as V) ? json : undefined };
-    this.storage.store(node.topic.name, node.key, saved);
+    const kept = keeps?.(node.value as V) ? json : undefined;
+    this.storage.store(node.topic.name, node.key, { version: node.version, reads, json: () => kept });
   }
 
   private forgetIdle(): void {

@@ -1,17 +1,18 @@
 import { UsageError } from "../base/errors.ts";
 import { listed } from "../base/text.ts";
-import { findBaseline, withBaseline, writeBaseline } from "../host/baseline.ts";
-import { checkAndRender } from "../host/render/index.ts";
-import { Session } from "../host/session.ts";
+import { findBaseline, writeBaseline } from "../run/baseline.ts";
+import { withBaseline } from "../report/baseline.ts";
+import { Session } from "../run/session.ts";
 import { parseArguments } from "./arguments.ts";
 import { diffCommand, fixCommand } from "./fix.ts";
 import { CHECK_FLAGS, type CheckFlags, optionsOf } from "./flags.ts";
 import { openInput } from "./input.ts";
 import { attendLongRun } from "./long-run.ts";
+import { printCommand } from "./print.ts";
 import { createPublisher } from "./publish.ts";
 
 const EXCLUSIVE = [
-  ["fix", "diff", "write-baseline"],
+  ["fix", "diff", "write-baseline", "print"],
   ["baseline", "no-baseline"],
   ["write-baseline", "no-baseline"],
 ] as const;
@@ -23,15 +24,16 @@ export async function checkCommand(args: readonly string[]): Promise<number> {
   const session = new Session(optionsOf(flags), attendLongRun);
   const publish = createPublisher(flags, session);
   const input = await openInput(session, paths, flags["stdin-filename"]);
+  if (flags.print) return printCommand(session, input.paths, flags.format);
   if (flags["write-baseline"]) {
-    const report = await checkAndRender(session, input.paths);
+    const report = await session.check(input.paths);
     return publish(withBaseline(report, writeBaseline(session, input.paths, report, flags.baseline)));
   }
   const wanted = flags.baseline !== undefined || !(flags["no-baseline"] || flags.literal);
   const baseline = wanted ? findBaseline(session, flags.baseline) : undefined;
   if (flags.fix) return fixCommand({ session, input, baseline }, publish);
   if (flags.diff) return diffCommand({ session, input, baseline }, publish);
-  return publish(withBaseline(await checkAndRender(session, input.paths), baseline));
+  return publish(withBaseline(await session.check(input.paths), baseline));
 }
 
 function refuseConflicts(flags: CheckFlags): void {

@@ -1,6 +1,6 @@
 import type { Argv, CommandModule } from "yargs";
 import { UsageError } from "../base/errors.ts";
-import { Session } from "../host/session.ts";
+import { Session } from "../run/session.ts";
 import { CHECK_FLAGS, type FlagSpec } from "./flags.ts";
 import { print } from "./terminal.ts";
 

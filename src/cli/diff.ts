@@ -1,5 +1,5 @@
 import type { StructuredPatchHunk } from "diff";
-import { maskLine, mayHoldSecrets } from "../engine/secrets.ts";
+import { maskLine, mayHoldSecrets } from "../report/secrets.ts";
 import { splitDocuments } from "../yaml/documents.ts";
 import { countUpTo, Lines } from "../yaml/lines.ts";
 

@@ -3,10 +3,9 @@ import { causeOf, UsageError } from "../base/errors.ts";
 import { grouped } from "../base/indexing.ts";
 import { absolute, relativeTo } from "../base/paths.ts";
 import { compareText, counted } from "../base/text.ts";
-import { type Checking, type Fixed, fixSteps } from "../engine/fix.ts";
-import { type Baseline, toleratedAmong, withBaseline } from "../host/baseline.ts";
-import { checkAndRender, withRendering } from "../host/render/index.ts";
-import type { Session } from "../host/session.ts";
+import { type Checking, type Fixed, fixSteps } from "../report/fix.ts";
+import { type Baseline, toleratedAmong, withBaseline } from "../report/baseline.ts";
+import type { Session } from "../run/session.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
 import { printable } from "../output/text.ts";
 import { writeAtomically } from "../system/atomic.ts";
@@ -45,13 +44,13 @@ export async function fixCommand(run: Run, publish: Publisher): Promise<number> 
   if (made.length > 0) notes.push(`fixed ${describe(made)}`);
   if (stdin?.encoding === "damaged") throw new UsageError("standard input is not UTF-8, so --fix cannot print it back");
   if (stdin) print(encodeText(made[0]?.text ?? stdin.text, stdin.encoding));
-  const report = withBaseline(await withRendering(session, input.paths, session.checkNow(input.paths)), baseline);
+  const report = withBaseline(session.checkNow(input.paths), baseline);
   return publish({ ...report, notes: [...report.notes, ...notes] }, stdin ? printAside : print);
 }
 
 /** `--diff`: prints what `--fix` would change, and nothing else, on standard output. Returns the exit code. */
 export async function diffCommand(run: Run, publish: Publisher): Promise<number> {
-  const report = await checkAndRender(run.session, run.input.paths);
+  const report = await run.session.check(run.input.paths);
   const changes = findChanges(run, report);
   for (const { original, text } of changes) {
     const mark = original.encoding === "utf-8-bom" ? "\uFEFF" : "";
@@ -100,7 +99,7 @@ function fixableFiles({ session, input }: Run, report: Report): Original[] {
   const names = new Set(report.findings.filter(({ fix }) => fix?.safety === "safe").map(({ file }) => file));
   const piped = input.stdin && absolute(session.cwd, input.stdin.name);
   return session
-    .projectsOf(input.paths)
+    .select(input.paths)
     .flatMap(({ files }) => files)
     .flatMap((file) => {
       const name = relativeTo(session.cwd, file);

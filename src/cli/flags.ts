@@ -1,4 +1,4 @@
-import { APPLIERS } from "../model/batch.ts";
+import { APPLIERS } from "../model/applier.ts";
 import type { Options } from "../model/options.ts";
 import { FORMATS, type FormatName } from "../output/formats.ts";
 
@@ -42,6 +42,7 @@ export const CHECK_FLAGS = {
   render: { type: "boolean", describe: "Also run kustomize and Helm, and check their output" },
   values: { type: "string", repeatable: true, describe: "A values file for the charts that are rendered" },
   "render-remote": { type: "boolean", describe: "Let kustomize and Helm download what is named by URL" },
+  print: { type: "boolean", describe: "Write the built objects, as YAML or, with --format json, as one List" },
   fix: { type: "boolean", describe: "Apply the safe fixes; with standard input, print the fixed text" },
   diff: { type: "boolean", describe: "Show the safe fixes without writing" },
   baseline: { type: "string", describe: "Hide the findings in this file (default: .kubevet-baseline.json)" },

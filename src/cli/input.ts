@@ -1,6 +1,6 @@
 import { createReadStream, fstatSync } from "node:fs";
 import { UsageError } from "../base/errors.ts";
-import type { Session } from "../host/session.ts";
+import type { Session } from "../run/session.ts";
 import { statOf } from "../system/file-state.ts";
 import { readStream } from "../system/read.ts";
 import type { Encoding } from "../yaml/encoding.ts";

@@ -1,7 +1,7 @@
 import { causeOf, UsageError } from "../base/errors.ts";
 import { absolute, relativeTo } from "../base/paths.ts";
 import { listed, quoted } from "../base/text.ts";
-import type { Session } from "../host/session.ts";
+import type { Session } from "../run/session.ts";
 import type { Place, Report } from "../model/report.ts";
 import { FORMATS, type FormatName, isFormat } from "../output/formats.ts";
 import { summaryLines } from "../output/summary.ts";

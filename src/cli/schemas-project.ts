@@ -1,8 +1,8 @@
 import { inFolder } from "../base/paths.ts";
 import { layersOf, pinsIn } from "../config/config.ts";
 import type { Settings } from "../config/settings.ts";
-import { schemaSettings } from "../host/schemas.ts";
-import type { Session } from "../host/session.ts";
+import { schemaSettings } from "../run/schemas.ts";
+import type { Session } from "../run/session.ts";
 import { printable } from "../output/text.ts";
 import { PUBLIC_CATALOG } from "../schemas/catalog.ts";
 import type { StoreProject } from "../schemas/restore.ts";

@@ -1,8 +1,10 @@
 import { compareText, counted } from "../base/text.ts";
+import { grouped } from "../base/indexing.ts";
+import { unitsReading } from "../run/findings.ts";
 import type { Settings } from "../config/settings.ts";
-import type { Project } from "../host/project.ts";
-import { schemaSettings } from "../host/schemas.ts";
-import { Session } from "../host/session.ts";
+import type { Project } from "../run/project.ts";
+import { schemaSettings } from "../run/schemas.ts";
+import { Session } from "../run/session.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { splitApiVersion } from "../model/object.ts";
 import type { Options } from "../model/options.ts";
@@ -36,6 +38,7 @@ export async function pull(options: PullOptions): Promise<void> {
   }
   if (options.update) forgetLocations(session, paths);
   // Only now does a check see the whole store. It also fills the cache of the schema locations.
+  session.refresh();
   for (const note of (await session.check(paths)).notes) tell(note);
   let lacking = 0;
   for (const { store, files } of scopesOf(session, paths, options)) {
@@ -54,10 +57,10 @@ function scopesOf(
   first?: StoreProject,
 ): Iterable<Scope> {
   const scopes = new Map<string, Scope>(first && [[first.store.projectRoot, { store: first, files: [] }]]);
-  for (const { project, files } of session.projectsOf(paths)) {
+  for (const { project, files } of session.select(paths)) {
     const stores = new Map<Settings, StoreProject>();
     for (const file of files) {
-      const settings = project.settingsOf(file);
+      const settings = project.settings.of(file);
       const store = stores.get(settings) ?? storeProject(settings, project.tree.root, options.catalogs);
       stores.set(settings, store);
       const scope = scopes.get(store.store.projectRoot) ?? { store, files: [] };
@@ -69,8 +72,8 @@ function scopesOf(
 }
 
 function forgetLocations(session: Session, paths: readonly string[]): void {
-  for (const { project, files } of session.projectsOf(paths)) {
-    for (const settings of new Set(files.map((file) => project.settingsOf(file)))) {
+  for (const { project, files } of session.select(paths)) {
+    for (const settings of new Set(files.map((file) => project.settings.of(file)))) {
       forgetLocated(settings.schemaLocations, releaseOf(schemaSettings(settings, project.tree.root)));
     }
   }
@@ -79,8 +82,10 @@ function forgetLocations(session: Session, paths: readonly string[]): void {
 /** The most used first. It reads findings from before suppression: to hide the remark is not to refuse the schema. */
 function kindsWithoutSchema(files: Scope["files"]): string[] {
   const uses = new Map<string, number>();
-  for (const { project, file } of files) {
-    for (const { rule, resource } of project.resultOf(file).diagnostics) {
+  for (const [project, own] of grouped(files, ({ project }) => project)) {
+    const paths = new Set(own.map(({ file }) => file));
+    const findings = unitsReading(project, [...paths]).flatMap(({ id }) => project.each.resultOf(id).findings);
+    for (const { rule, resource } of findings.filter(({ at }) => paths.has(at.object.file))) {
       if (rule !== "no-schema" || !resource) continue;
       const name = { ...splitApiVersion(resource.apiVersion), kind: resource.kind };
       if (isCustomName(name) && !isBuiltinGroup(name.group)) uses.set(keyOf(name), (uses.get(keyOf(name)) ?? 0) + 1);

@@ -1,5 +1,5 @@
 import type { Argv, CommandModule } from "yargs";
-import { Session } from "../host/session.ts";
+import { Session } from "../run/session.ts";
 import { parseReference, parseVersioned, removeSchemas, useSchemas } from "../schemas/manage.ts";
 import type { StoreProject } from "../schemas/restore.ts";
 import { yargsOptions } from "./commands.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { causeOf, UsageError } from "../base/errors.ts";
 import { absolute } from "../base/paths.ts";
 import { compareText, counted } from "../base/text.ts";
-import { Session } from "../host/session.ts";
+import { Session } from "../run/session.ts";
 import type { Source } from "../split/bundle.ts";
 import { VERBS } from "../split/commands.ts";
 import { writePhases } from "../split/files.ts";

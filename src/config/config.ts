@@ -5,7 +5,7 @@ import { formatPath, type Json, type Path, valueAt } from "../base/json.ts";
 import { pointerPath } from "../base/pointer.ts";
 import { didYouMean } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { Severity } from "../model/finding.ts";
 import { readText } from "../system/read.ts";
 import { createLocator } from "../yaml/locate.ts";

@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.ts";
 import { didYouMean } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
-import { APPLIERS } from "../model/batch.ts";
+import { APPLIERS } from "../model/applier.ts";
 import type { CheckOptions } from "../model/options.ts";
 
 interface Shape {

@@ -3,7 +3,7 @@ import type { Path } from "../base/json.ts";
 import { absolute, folderOf } from "../base/paths.ts";
 import { compilePatterns, type Patterns } from "../base/patterns.ts";
 import { quoted } from "../base/text.ts";
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { Severity } from "../model/finding.ts";
 import type { Options } from "../model/options.ts";
 import { statOf } from "../system/file-state.ts";

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../base/json.ts";
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { Reported } from "../model/finding.ts";
 import { splitApiVersion } from "../model/object.ts";
 import type { KindName, KindSchema, Schema } from "../model/schema.ts";

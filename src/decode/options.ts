@@ -1,4 +1,4 @@
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { Release, SchemaSource } from "../model/schema.ts";
 

@@ -3,16 +3,21 @@ import { grouped } from "../base/indexing.ts";
 import type { Path } from "../base/json.ts";
 import type { Batch } from "../model/batch.ts";
 import { firstFew, type Location, type Reported } from "../model/finding.ts";
-import { changedAt } from "../model/patch-marks.ts";
+import { idText } from "../model/object.ts";
 import { internalError } from "./failure.ts";
 import { reportedBy } from "./object.ts";
 import type { ObjectRecord } from "./results.ts";
 
-export type Scope = BatchRule["scope"] | "both";
+/** A batch, and what was kept of its objects. */
+export interface Checked {
+  readonly batch: Batch;
+  readonly records: readonly ObjectRecord[];
+}
 
 class BatchMember implements Member {
   readonly id: Member["id"];
   readonly header: Member["header"];
+  readonly formerly: Member["formerly"];
   readonly namespaced: Member["namespaced"];
   readonly origin: Member["origin"];
   readonly implied: Member["implied"];
@@ -24,6 +29,7 @@ class BatchMember implements Member {
   ) {
     this.id = record.id;
     this.header = record.header;
+    this.formerly = record.formerly;
     this.namespaced = record.namespaced;
     this.origin = record.origin;
     this.implied = record.implied;
@@ -31,15 +37,25 @@ class BatchMember implements Member {
 
   at(...path: Path): Location {
     const at = { object: this.id, path: this.implied?.at ?? path };
-    return this.record.marks ? { ...at, ...changedAt(this.record.marks, at.path) } : at;
+    const { index } = this.record;
+    return index === undefined ? at : { ...at, built: { unit: this.batch.id, index } };
   }
 }
 
 class MemberGroup implements Group {
   private byKind?: Map<string, Member[]>;
   private byCollector?: Map<Collector, readonly Collected<unknown>[]>;
+  private byName?: Map<string, Member[]>;
 
-  constructor(readonly members: readonly BatchMember[]) {}
+  constructor(
+    readonly members: readonly BatchMember[],
+    readonly batches: readonly Batch[],
+  ) {}
+
+  find(groupKind: string, name: string): readonly Member[] {
+    this.byName ??= grouped(this.members, ({ header }) => `${header.groupKind}/${header.name ?? ""}`);
+    return this.byName.get(`${groupKind}/${name}`) ?? [];
+  }
 
   ofKind(groupKind: string): readonly Member[] {
     // Most groups are one file with one object.
@@ -66,40 +82,41 @@ class MemberGroup implements Group {
   }
 }
 
-/** The objects of some batches, in reading order. */
-export function groupOf(batches: readonly Batch[], recordsOf: (file: string) => readonly ObjectRecord[]): Group {
+/** The objects of some batches, in the order in which they are sent. */
+export function groupOf(checked: readonly Checked[], isWanted?: (record: ObjectRecord) => boolean): MemberGroup {
   const members: BatchMember[] = [];
-  for (const batch of batches) {
-    const first = members.length;
-    for (const { file, use } of batch.entries) {
-      for (const record of recordsOf(file)) {
-        if (record.use === use) members.push(new BatchMember(record, batch, members.length - first));
-      }
+  for (const { batch, records } of checked) {
+    for (const [position, record] of records.entries()) {
+      if (!isWanted || isWanted(record)) members.push(new BatchMember(record, batch, position));
     }
   }
-  return new MemberGroup(members);
+  return new MemberGroup(members, checked.map(({ batch }) => batch));
 }
 
 /** For one rule in one group. Hundreds of thousands would fill the heap once they are located. */
 const MOST_FINDINGS = 20_000;
 
-/** Runs the rules of one scope on a group, and adds what they find to `findings`. */
+/** Runs the rules of some scopes on the objects of some batches, and adds what they find to `findings`. */
 export function checkGroup(
-  group: Group,
+  checked: readonly Checked[],
   rules: readonly BatchRule[],
-  scope: Scope,
-  { batch, freshCluster, installed, input, objectsOf, everywhere }: Omit<BatchContext, "report">,
+  scopes: readonly BatchRule["scope"][],
+  world: Omit<BatchContext, "report">,
   findings: Reported[],
 ): void {
+  const group = groupOf(checked);
   const [first] = group.members;
   if (!first) return;
+  const disabled = new Map<string, readonly string[]>();
+  for (const { record } of group.members) if (record.disabled) disabled.set(idText(record.id), record.disabled);
   let running: BatchRule | undefined;
   const report: BatchContext["report"] = (finding) => {
-    if (running) findings.push(reportedBy(running, finding));
+    if (!running || disabled.get(idText(finding.at.object))?.includes(running.id)) return;
+    findings.push(reportedBy(running, finding));
   };
-  const context = { batch, freshCluster, installed, input, objectsOf, everywhere, report };
+  const context = { ...world, report };
   for (const rule of rules) {
-    if (scope !== "both" && rule.scope !== scope) continue;
+    if (!scopes.includes(rule.scope)) continue;
     if (rule.kinds !== "*" && !rule.kinds.some((kind) => group.ofKind(kind).length > 0)) continue;
     running = rule;
     const before = findings.length;

@@ -1,30 +1,20 @@
 import type { Implied, ObjectContext } from "../api/rule.ts";
 import { type JsonObject, valueAt } from "../base/json.ts";
 import { decodeObject } from "../decode/object.ts";
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import { Field } from "../model/field.ts";
 import { type Reported, type RuleInfo, reported } from "../model/finding.ts";
-import type { History } from "../model/history.ts";
-import { describeObject, type Header, headerOf, type ObjectId, splitApiVersion } from "../model/object.ts";
+import { type Built, formerNames } from "../model/built.ts";
+import { describeObject, type Header, headerOf, splitApiVersion } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 import { internalError } from "./failure.ts";
 import { mergeMisspellings } from "./misspellings.ts";
-import type { ObjectRecord, Setup } from "./results.ts";
+import type { ObjectRecord, ObjectResult, Setup } from "./results.ts";
 
-/** One object in one of its uses. */
 interface Subject {
-  readonly id: ObjectId;
-  readonly sent: JsonObject;
-  readonly use: number;
+  readonly built: Built;
   readonly applier?: ApplierName;
   readonly disabled?: readonly string[];
-  readonly history?: History;
-}
-
-export interface ObjectResult {
-  readonly findings: Reported[];
-  readonly records: ObjectRecord[];
-  readonly hasSchema: boolean;
 }
 
 export function schemaOf({ apiVersion, kind }: Header, setup: Setup): KindSchema | undefined {
@@ -32,7 +22,8 @@ export function schemaOf({ apiVersion, kind }: Header, setup: Setup): KindSchema
   return setup.schemas.find({ group, version, kind });
 }
 
-export function checkPatch(subject: Subject, setup: Setup): ObjectResult {
+/** Finds wrong types and unknown fields in what may lack anything. */
+export function checkPart(subject: Subject, setup: Setup): ObjectResult {
   const { schema, findings } = decode(subject, setup, true);
   return { findings, records: [], hasSchema: schema !== undefined };
 }
@@ -55,7 +46,7 @@ export function checkObject(subject: Subject, setup: Setup): ObjectResult {
   };
 }
 
-function decode({ id, sent, applier }: Subject, setup: Setup, partial: boolean): ReturnType<typeof decodeObject> {
+function decode({ built: { id, value: sent }, applier }: Subject, setup: Setup, partial: boolean): ReturnType<typeof decodeObject> {
   const { schemas, release, bundled, requireSchemas } = setup;
   return decodeObject(sent, { id, schemas, release, bundled, partial, applier, requireSchemas });
 }
@@ -67,12 +58,13 @@ interface RuleRun {
 }
 
 function runRules(
-  { id, sent, use, applier, disabled, history }: Subject,
+  { built, applier, disabled }: Subject,
   value: JsonObject,
   schema: KindSchema | undefined,
   setup: Setup,
   implied?: ObjectRecord["implied"],
 ): RuleRun {
+  const { id } = built;
   const header = headerOf(value);
   const root = Field.root<unknown>(value, id);
   const { rules, collectors } = setup.rulebook.forKind(header.groupKind);
@@ -85,8 +77,8 @@ function runRules(
     minor: setup.release.minor,
     applier,
     schema,
-    sent,
-    history,
+    sent: implied ? value : built.value,
+    built,
     implied: implied !== undefined,
     lookUp: setup.lookUp,
     imply: (object) => implies.push(object),
@@ -111,7 +103,8 @@ function runRules(
       findings.push(internalError(`the collector ${collector.id}`, root.location, error));
     }
   }
-  const record = { id, use, header, namespaced: schema?.namespaced, origin: schema?.origin, implied, facts, disabled };
+  const formerly = implied ? undefined : formerNames(built);
+  const record = { id, header, formerly, namespaced: schema?.namespaced, origin: schema?.origin, implied, facts, disabled };
   return { findings, record, implies };
 }
 
@@ -123,10 +116,9 @@ export function reportedBy(rule: RuleInfo, finding: Parameters<ObjectContext["re
 
 function checkImplied(subject: Subject, implied: Implied, owner: Header, setup: Setup): RuleRun {
   const { object, at: path, by, installer, help, existing, unsure } = implied;
-  const { id, use, applier, disabled } = subject;
   const header = headerOf(object);
   const how = { at: path, by, installer, help, existing, unsure, owner };
-  const run = runRules({ id, sent: object, use, applier, disabled }, object, schemaOf(header, setup), setup, how);
+  const run = runRules(subject, object, schemaOf(header, setup), setup, how);
   if (run.findings.length === 0) return run;
   const isAboutGiven = ({ at, outcome }: Reported): boolean =>
     outcome !== "unchecked" && typeof (valueAt(object, at.path) ?? null) !== "object";
@@ -136,7 +128,7 @@ function checkImplied(subject: Subject, implied: Implied, owner: Header, setup: 
       // The owner itself is stored. It is the operator that then fails.
       outcome: finding.outcome === "rejected" ? "breaks" : finding.outcome,
       severity: how.unsure && finding.severity === "error" ? "warning" : finding.severity,
-      at: { object: subject.id, path: how.at },
+      at: { object: subject.built.id, path: how.at },
       message: `${how.by} creates ${describeObject(header)} for this ${owner.kind}: ${finding.message}`,
       effect: finding.effect,
       help: how.help ?? finding.help,

@@ -1,18 +1,18 @@
 import { absolute } from "../base/paths.ts";
-import { fixText } from "../engine/fix.ts";
-import { toleratedAmong } from "../host/baseline.ts";
-import { Session } from "../host/session.ts";
+import { fixText } from "../report/fix.ts";
+import { toleratedAmong } from "../report/baseline.ts";
+import { Session } from "../run/session.ts";
 import type { Options } from "../model/options.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
 import { stateOf } from "../system/file-state.ts";
 import { Baselines } from "./baselines.ts";
 
-/** An editor's open files over a session, which is kept between keystrokes and renewed when the disk changes. */
+/** An editor's open files over a session, which is kept between keystrokes. */
 export class Workbench {
   private readonly texts = new Map<string, string>();
-  /** Files that may be read past the session's tree, so that it cannot tell when they change. */
+  /** The baselines, which are no input of the session's. */
   private readonly stamps = new Map<string, string | undefined>();
-  private session: Session;
+  private readonly session: Session;
   private baselines: Baselines;
 
   constructor(private readonly options: Options) {
@@ -31,15 +31,12 @@ export class Workbench {
     this.session.setBuffer(file, text === undefined ? undefined : { text });
   }
 
-  isStale(): boolean {
-    return [...this.stamps].some(([file, stamp]) => stateOf(file)?.stamp !== stamp) || this.session.isStale();
-  }
-
-  renew(): void {
+  /** Looks at the disk again. True when any finding may have changed. */
+  refresh(): boolean {
+    const hasNewBaseline = [...this.stamps].some(([file, stamp]) => stateOf(file)?.stamp !== stamp);
     this.stamps.clear();
-    this.session = new Session(this.options);
     this.baselines = new Baselines(this.session, this.options, (file) => this.watch(file));
-    for (const [file, text] of this.texts) this.session.setBuffer(file, { text });
+    return this.session.refresh() || hasNewBaseline;
   }
 
   /** Downloads what a schema URL in the settings is asked for, which a keystroke must not wait on. */
@@ -49,9 +46,7 @@ export class Workbench {
 
   /** The findings that touch a file, less those in the baseline, and the remarks about the run. */
   check(file: string): Pick<Report, "findings" | "notes"> {
-    const { findings, notes, summary } = this.session.checkNow([file]);
-    // The config, a pack, the lock or a schema counts as it is on the disk, even while it is open.
-    if (summary.objects === 0) this.watch(file);
+    const { findings, notes } = this.session.checkNow([file]);
     const baseline = this.baselines.of(file);
     const tolerated = baseline && findings.length > 0 ? toleratedAmong(findings, baseline) : undefined;
     return { findings: findings.filter((finding) => !tolerated?.has(finding)), notes };

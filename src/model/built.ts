@@ -1,6 +1,6 @@
 import type { JsonObject, Path } from "../base/json.ts";
 import type { Location, Reported } from "./finding.ts";
-import type { ObjectId } from "./object.ts";
+import { headerOf, type Named, type ObjectId } from "./object.ts";
 
 /** Something about a built object that cannot be known. The value at `path` is an unknown value. */
 export interface Gap {
@@ -85,4 +85,18 @@ export function wholeGap({ gaps }: Built): Gap | undefined {
 /** Every form that an object has had, the last one first. */
 export function* formsOf(object: Built): Generator<Built> {
   for (let form: Built | undefined = object; form; form = form.previous) yield form;
+}
+
+/** The names and namespaces that an object had before its present ones, the last first. */
+export function formerNames(object: Built): Named[] | undefined {
+  if (!object.previous) return undefined;
+  const names: Named[] = [];
+  let later = headerOf(object.value);
+  for (const { value } of formsOf(object.previous)) {
+    const header = headerOf(value);
+    const { name, namespace } = header;
+    if (name !== later.name || namespace !== later.namespace) names.push({ name, namespace });
+    later = header;
+  }
+  return names.length > 0 ? names : undefined;
 }

@@ -1,6 +1,5 @@
 import type { Json, Path } from "../base/json.ts";
 import type { ObjectId } from "./object.ts";
-import type { Changed } from "./patch-marks.ts";
 
 export const OUTCOMES = ["rejected", "dropped", "out-of-order", "breaks", "deprecated", "policy", "unchecked"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -11,12 +10,12 @@ export function severityOf(outcome: Outcome): Severity {
   return outcome === "deprecated" ? "warning" : "error";
 }
 
-export interface Location extends Changed {
+export interface Location {
   readonly object: ObjectId;
   readonly path: Path;
   /** Default: the value when it is a scalar, else its key. */
   readonly part?: "key" | "value";
-  /** A place within the text of the string at the path, when that string is YAML itself. */
+  /** A place within the text of the string at the path, for a string that is a language of its own. */
   readonly inside?: Span;
   /** The very place in the file, for what has no path: a syntax error, or a line of a file that is not YAML. */
   readonly span?: Span;
@@ -59,6 +58,9 @@ export interface Fix {
   readonly patches: readonly Patch[];
 }
 
+/** What would make a finding untrue: a feature gate that is on, or a chart that is installed as the cluster is set up. */
+export type Excuse = { readonly gate: string } | { readonly installedBy: string };
+
 export interface Finding {
   readonly at: Location;
   /** What is wrong, in one line. */
@@ -71,8 +73,7 @@ export interface Finding {
   readonly suggestion?: string;
   readonly related?: readonly Related[];
   readonly fix?: Fix;
-  /** The finding holds only if nothing installs this chart, or its CRDs, while the cluster is set up. */
-  readonly chart?: string;
+  readonly unless?: Excuse;
   /** Only to depart from the rule's own. */
   readonly outcome?: Outcome;
   readonly severity?: Severity;

@@ -21,6 +21,8 @@ export interface Header {
   readonly namespace?: string;
 }
 
+export type Named = Pick<Header, "name" | "namespace">;
+
 export const CRD = "CustomResourceDefinition.apiextensions.k8s.io";
 
 export function splitApiVersion(apiVersion: string): { group: string; version: string } {

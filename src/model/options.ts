@@ -1,4 +1,4 @@
-import type { ApplierName } from "./batch.ts";
+import type { ApplierName } from "./applier.ts";
 
 /** What a caller may set for a whole run. Each is a flag of the command, and wins over the config. */
 export interface Options {

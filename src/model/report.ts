@@ -1,4 +1,4 @@
-import type { Finding, Fix, Outcome, Severity, Span } from "./finding.ts";
+import type { Excuse, Fix, Outcome, Severity, Span } from "./finding.ts";
 
 export interface Place extends Span {
   /** In a report: relative to the working directory, with forward slashes. */
@@ -25,12 +25,16 @@ export interface Diagnostic extends Place {
   readonly suggestion?: string;
   readonly path?: string;
   readonly resource?: Resource;
+  /** The other names that the object has on its way, under which a baseline may hold the finding. */
+  readonly aliases?: readonly Resource[];
   /** The schema that the finding rests on. */
   readonly schema?: string;
   readonly related?: readonly (Place & { readonly label: string })[];
   readonly fix?: Fix;
-  readonly chart?: Finding["chart"];
+  readonly unless?: Excuse;
 }
+
+export type Coverage = "checked" | "partlyChecked" | "unchecked";
 
 export interface Summary {
   files: number;

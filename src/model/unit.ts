@@ -1,5 +1,5 @@
 import type { Json, JsonObject, Path } from "../base/json.ts";
-import type { ApplierName } from "./batch.ts";
+import type { ApplierName } from "./applier.ts";
 import type { Location } from "./finding.ts";
 
 /** Names a unit for as long as it exists: ids are cache keys, and pair the units of two trees. */

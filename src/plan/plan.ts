@@ -1,4 +1,4 @@
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { WholeBuild } from "../model/built.ts";
 import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
 

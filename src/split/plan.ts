@@ -3,9 +3,9 @@ import { definedKinds } from "../api/order.ts";
 import { UsageError } from "../base/errors.ts";
 import { memoised } from "../base/lazy.ts";
 import { counted, listed } from "../base/text.ts";
-import { groupOf } from "../engine/groups.ts";
-import type { Project } from "../host/project.ts";
-import type { Session } from "../host/session.ts";
+import { installedCrds } from "../run/installed-crds.ts";
+import type { Project } from "../run/project.ts";
+import type { Session } from "../run/session.ts";
 import { idText } from "../model/object.ts";
 import { type Part, partsOf, type Source } from "./bundle.ts";
 import { applierFor, awaitCrds, awaitDeployment, awaitKinds, type Kubectl, send, VERBS } from "./commands.ts";
@@ -31,7 +31,7 @@ export function planSplit(session: Session, sources: readonly Source[], out: str
   const parts = sources.flatMap(partsOf);
   for (const source of sources) session.setStream(source.file, source);
   const paths = sources.map(({ file }) => file);
-  const project = session.projectsOf(paths)[0]?.project;
+  const project = session.select(paths)[0]?.project;
   const first = parts[0]?.id.file;
   if (!project || !first)
     throw new UsageError(
@@ -40,9 +40,9 @@ export function planSplit(session: Session, sources: readonly Source[], out: str
         "and",
       )}: no objects to split`,
     );
-  const environment = project.environmentOf(first);
-  const needsOf = memoised(needsIn(parts, installersIn(parts, paths, project), environment.isInstalled));
-  const { applier = "" } = project.settingsOf(first);
+  const { applier = "", crds } = project.settings.of(first);
+  const isInstalled = (groupKind: string): boolean => installedCrds(project, crds).defines(groupKind);
+  const needsOf = memoised(needsIn(parts, installersIn(parts, paths, project), isInstalled));
   const asked = isKubectl(applier) ? applier : "kubectl-apply";
 
   const phases = phasesOf(parts, needsOf).map((phase) => ({ ...phase, runs: runsOf(phase.parts, asked) }));
@@ -72,8 +72,7 @@ function isKubectl(applier: string): applier is Kubectl {
 
 function installersIn(parts: readonly Part[], files: readonly string[], project: Project): Installer[] {
   const byId = new Map(parts.map((part) => [idText(part.id), part]));
-  const batches = files.flatMap((file) => project.batchesOf(file));
-  const crds = groupOf(batches, (file) => project.resultOf(file).objects).facts(definedKinds);
+  const crds = project.across.groupOf(files.flatMap((file) => project.plan.unitsOf(file))).facts(definedKinds);
   return crds.flatMap(({ member, fact }) => {
     const part = member.implied && byId.get(idText(member.id));
     return part ? { ...fact, part } : [];

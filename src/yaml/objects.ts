@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../base/json.ts";
-import type { ObjectId } from "../model/object.ts";
+import { idText, type ObjectId } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
 import { readEntries } from "./read.ts";
 
@@ -17,4 +17,9 @@ export function objectsIn(tree: Tree, file: string): readonly WrittenObject[] {
     }
     return objects;
   });
+}
+
+export function objectAt(tree: Tree, id: ObjectId): JsonObject | undefined {
+  const index = (): Map<string, JsonObject> => new Map(objectsIn(tree, id.file).map((it) => [idText(it.id), it.value]));
+  return tree.memo.get("objects-by-id", id.file, index).get(idText(id));
 }

@@ -1,8 +1,8 @@
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fixText } from "../../src/engine/fix.ts";
-import { Session } from "../../src/host/session.ts";
+import { fixText } from "../../src/report/fix.ts";
+import { Session } from "../../src/run/session.ts";
 import { encodeText } from "../../src/yaml/encoding.ts";
 import { makeRepository, runCli } from "../support/run.ts";
 

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fixText } from "../../src/engine/fix.ts";
-import { Session } from "../../src/host/session.ts";
+import { fixText } from "../../src/report/fix.ts";
+import { Session } from "../../src/run/session.ts";
 import { makeRepository, ROOT } from "../support/run.ts";
 import { TOASTER, TOASTER_CRD } from "../support/samples.ts";
 

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { UsageError } from "../../src/base/errors.ts";
-import { fixText } from "../../src/engine/fix.ts";
+import { fixText } from "../../src/report/fix.ts";
 import type { Place } from "../../src/model/report.ts";
 import { readEntries } from "../../src/yaml/read.ts";
 import { Random } from "../../tools/differential/random.ts";

@@ -4,8 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { CHECK_FLAGS, optionsOf } from "../../src/cli/flags.ts";
-import { checkAndRender } from "../../src/host/render/index.ts";
-import { Session } from "../../src/host/session.ts";
+import { Session } from "../../src/run/session.ts";
 
 export const ROOT = resolve(__dirname, "../..");
 export const BIN = join(ROOT, "bin/kubevet.js");
@@ -33,7 +32,7 @@ export function makeRepository(files: Record<string, string | Uint8Array>) {
 /** Checks a folder in this process, without the cache. */
 export function checkFolder(cwd: string, args: string[] = []) {
   const { flags, paths } = parseArguments(args, CHECK_FLAGS);
-  return checkAndRender(new Session({ ...optionsOf(flags), cwd, cache: false }), paths.length ? paths : ["."]);
+  return new Session({ ...optionsOf(flags), cwd, cache: false }).check(paths.length ? paths : ["."]);
 }
 
 export async function checkFiles(files: Record<string, string | Uint8Array>, args: string[] = []) {

@@ -1,4 +1,4 @@
-import { Session } from "../../src/host/session.ts";
+import { Session } from "../../src/run/session.ts";
 import { pretty } from "../../src/output/pretty.ts";
 
 const EXAMPLE = "examples/shop.yaml";

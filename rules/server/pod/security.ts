@@ -24,7 +24,10 @@ export function checkPodSecurity(spec: Field<PodSpec>, check: Checks): void {
   for (const group of context.at("supplementalGroups").items()) check.range(group, 0, LARGEST_ID);
   check.oneOf(context.at("fsGroupChangePolicy"), ["Always", "OnRootMismatch"]);
   check.oneOf(context.at("supplementalGroupsPolicy"), ["Merge", "Strict"]);
-  check.oneOf(context.at("seLinuxChangePolicy"), ["Recursive"], "unless the `SELinuxMount` feature gate is on");
+  const relabelling = context.at("seLinuxChangePolicy");
+  if (relabelling.value === "MountOption") {
+    check.invalidUnless("SELinuxMount", relabelling, "`seLinuxChangePolicy` is `MountOption`, and must be `Recursive`");
+  } else check.oneOf(relabelling, ["Recursive"]);
   checkSysctls(context.at("sysctls").items(), spec, check);
 }
 

@@ -50,7 +50,7 @@ function checkScaleTarget(target: Field<CrossVersionObjectReference>, check: Che
 function checkReplicas(spec: Field<HorizontalPodAutoscalerSpec>, check: Checks): void {
   const [least, most] = [spec.at("minReplicas"), spec.at("maxReplicas")];
   if (least.value === 0)
-    check.invalid(least, "`minReplicas` must be at least 1, unless the `HPAScaleToZero` feature gate is on");
+    check.invalidUnless("HPAScaleToZero", least, "`minReplicas` must be at least 1");
   check.range(least, 1);
   check.given(most);
   check.range(most, 1);

@@ -1,0 +1,66 @@
+import { type JsonObject, stringAt, valueAt } from "../base/json.ts";
+import type { ApplierName } from "../model/applier.ts";
+import { type Built, type Gap, wholeGap } from "../model/built.ts";
+import { type Reported, reported } from "../model/finding.ts";
+import type { Coverage } from "../model/report.ts";
+import type { Unit } from "../model/unit.ts";
+import { internalError } from "./failure.ts";
+import { checkObject, checkPart } from "./object.ts";
+import type { ObjectResult, Setup } from "./results.ts";
+
+const DISABLE_ANNOTATION = "kubevet.dev/disable";
+
+/** Checks all about one built object that depends on no other. */
+export function checkBuilt(built: Built, applier: ApplierName | undefined, setup: Setup): ObjectResult {
+  try {
+    const disabled = stringAt(built.value, "metadata", "annotations", DISABLE_ANNOTATION)?.split(/[\s,]+/);
+    const subject = { built, applier, disabled };
+    const whole = wholeGap(built);
+    const result = whole ? checkPart(subject, setup) : checkObject(subject, setup);
+    if (result.findings.length === 0 && !built.gaps) return result;
+    const isMoot = (finding: Reported): boolean =>
+      !!disabled?.includes(finding.rule) ||
+      (whole?.reason === "patch" && isAboutVersion(finding)) ||
+      (!applier && !setup.literal && isNullTimestamp(finding, built.value));
+    const gaps = built.gaps?.map((gap) => gapFinding(built, gap)) ?? [];
+    return { ...result, findings: [...gaps, ...result.findings].filter((finding) => !isMoot(finding)) };
+  } catch (error) {
+    const findings = [internalError("decoding", { object: built.id, path: [] }, error)];
+    return { findings, records: [], hasSchema: false };
+  }
+}
+
+/** Told to, Argo CD runs kubectl's server-side apply. */
+export function senderOf(sent: JsonObject, { applier, syncOptions = [] }: Unit): ApplierName | undefined {
+  if (applier !== "argocd") return applier;
+  const options = stringAt(sent, "metadata", "annotations", "argocd.argoproj.io/sync-options") ?? "";
+  const own = /\bServerSideApply=(true|false)\b/.exec(options)?.[1];
+  const byDefault = syncOptions.includes("ServerSideApply=true") && !syncOptions.includes("Replace=true");
+  return (own ? own === "true" : byDefault) && !options.includes("Replace=true") ? "kubectl-server-side" : applier;
+}
+
+export function coverageOf({ findings, hasSchema }: ObjectResult): Coverage {
+  // An unknown or removed kind has no schema either, and yet its fate is certain.
+  if (!hasSchema) return findings.some(({ outcome }) => outcome === "rejected") ? "checked" : "unchecked";
+  return findings.some(({ outcome }) => outcome === "unchecked") ? "partlyChecked" : "checked";
+}
+
+function gapFinding({ id }: Built, { path, part, message, reason }: Gap): Reported {
+  const at = { object: id, path, part };
+  if (path.length > 0) return reported("unknown-value", "unchecked", { at, message });
+  const help =
+    reason === "patch"
+      ? "run with --literal to check this as a whole object"
+      : "run with --render to check what the real program makes of it";
+  return reported("partial-object", "unchecked", { at, message, help });
+}
+
+/** Beside a `target`, a patch's own apiVersion counts for nothing. */
+function isAboutVersion({ at, outcome }: Reported): boolean {
+  return at.path[0] === "apiVersion" && outcome !== "unchecked";
+}
+
+/** Go programs write `creationTimestamp: null` into templates. Nothing is lost, and `kubectl apply` leaves it out. */
+function isNullTimestamp({ rule, at: { path } }: Reported, sent: JsonObject): boolean {
+  return rule === "unknown-field" && path.at(-1) === "creationTimestamp" && valueAt(sent, path) === null;
+}

@@ -1,0 +1,85 @@
+import { digest } from "../base/digest.ts";
+import { addTo } from "../base/indexing.ts";
+import { ALWAYS } from "../base/memo.ts";
+import type { Diagnostic, Place } from "../model/report.ts";
+import type { Tree } from "../model/tree.ts";
+import { asWritten } from "../model/unknown.ts";
+import { createLocator } from "../yaml/locate.ts";
+import { maskLine, mayHoldSecrets } from "./secrets.ts";
+import type { Traced, Written } from "./trace.ts";
+
+// A longer line is minified JSON or a blob, which helps nobody as an excerpt.
+export const LONGEST_EXCERPT = 400;
+
+type Spot = Omit<Place, "file">;
+
+/** Gives findings their lines and excerpts. Each file is parsed once, and only the documents that are asked about. */
+export function locate(findings: readonly Traced[], tree: Tree): Diagnostic[] {
+  const wanted = new Map<string, Written[]>();
+  for (const { at, related = [] } of findings) {
+    addTo(wanted, at.object.file, at);
+    for (const other of related) addTo(wanted, other.at.object.file, other.at);
+  }
+  const spots = new Map<Written, Spot | undefined>();
+  for (const [file, places] of wanted) {
+    const key = `${digest(JSON.stringify(places))} ${file}`;
+    const found = tree.memo.get("spots", key, () => spotsIn(tree.text(file) ?? "", places), ALWAYS);
+    for (const [index, place] of places.entries()) spots.set(place, found[index]);
+  }
+  return findings.map((finding) => diagnosticOf(finding, (at) => spots.get(at) as Spot));
+}
+
+function spotsIn(text: string, places: readonly Written[]): Spot[] {
+  const locator = createLocator(text);
+  const hasSecrets = mayHoldSecrets(text);
+  return places.map((at) => {
+    const span = at.span ?? locator.spanOf(at);
+    const line = locator.lineText(span.line);
+    const isWholeLine = span.line === span.endLine && span.endColumn === 1;
+    if (line.length > LONGEST_EXCERPT || (isWholeLine && at.object.document < 0)) return span;
+    const isMasked = hasSecrets || at.kind === "Secret";
+    return { ...span, excerpt: isMasked ? maskLine(line, at.kind, at.span ? undefined : at.path) : line };
+  });
+}
+
+function diagnosticOf(finding: Traced, spotOf: (at: Written) => Spot): Diagnostic {
+  const { at, rule, severity, outcome, message, path, effect, help, suggestion, resource, aliases } = finding;
+  const { schema, related, fix, unless } = finding;
+  // Spelled out, since an object that is spread or assigned to takes five times the memory.
+  const { line, column, endLine, endColumn, excerpt } = spotOf(at);
+  return {
+    file: at.object.file,
+    line,
+    column,
+    endLine,
+    endColumn,
+    excerpt,
+    rule,
+    severity,
+    outcome,
+    message,
+    path,
+    effect,
+    help,
+    suggestion,
+    resource,
+    aliases,
+    schema,
+    related: related?.map((other) => ({
+      file: other.at.object.file,
+      ...spotOf(other.at),
+      label: asWritten(other.label),
+    })),
+    fix,
+    unless,
+  };
+}
+
+/** A finding about a whole file, or a whole document, that has no place of its own. */
+export function remark(
+  file: string,
+  line: number,
+  finding: Pick<Diagnostic, "rule" | "severity" | "message" | "help">,
+): Diagnostic {
+  return { file, line, column: 1, endLine: line, endColumn: 1, outcome: "unchecked", ...finding };
+}

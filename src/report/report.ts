@@ -1,0 +1,63 @@
+import { relativeTo } from "../base/paths.ts";
+import { compareText } from "../base/text.ts";
+import type { Coverage, Diagnostic, Report } from "../model/report.ts";
+
+/** How much of one file was checked. */
+export interface FileSummary {
+  readonly objects: readonly Coverage[];
+  /** Why nothing in it was. */
+  readonly skipped?: string;
+}
+
+function compareFindings(a: Diagnostic, b: Diagnostic): number {
+  return (
+    compareText(a.file, b.file) ||
+    a.line - b.line ||
+    a.column - b.column ||
+    compareText(a.rule, b.rule) ||
+    compareText(a.message, b.message)
+  );
+}
+
+/** A report with other findings, and its counts brought up to date. */
+export function withFindings(report: Report, findings: readonly Diagnostic[]): Report {
+  const count = (wanted: string): number => findings.filter(({ severity }) => severity === wanted).length;
+  return {
+    ...report,
+    findings: findings.toSorted(compareFindings),
+    summary: { ...report.summary, errors: count("error"), warnings: count("warning") },
+  };
+}
+
+export function buildReport(
+  cwd: string,
+  results: readonly FileSummary[],
+  findings: readonly Diagnostic[],
+  notes: Iterable<string>,
+): Report {
+  const summary = {
+    files: results.length,
+    objects: 0,
+    checked: 0,
+    partlyChecked: 0,
+    unchecked: 0,
+    skippedFiles: 0,
+    errors: 0,
+    warnings: 0,
+  };
+  const reasons = new Map<string, number>();
+  for (const { objects, skipped } of results) {
+    for (const coverage of objects) summary[coverage]++;
+    if (skipped === undefined) continue;
+    summary.skippedFiles++;
+    reasons.set(skipped, (reasons.get(skipped) ?? 0) + 1);
+  }
+  summary.objects = summary.checked + summary.partlyChecked + summary.unchecked;
+  const skipped = Object.fromEntries([...reasons].sort(([a, m], [b, n]) => n - m || compareText(a, b)));
+  const shown = findings.map((finding) => ({
+    ...finding,
+    file: relativeTo(cwd, finding.file),
+    related: finding.related?.map((other) => ({ ...other, file: relativeTo(cwd, other.file) })),
+  }));
+  return withFindings({ version: 1, findings: [], summary, skipped, notes: [...new Set(notes)] }, shown);
+}

@@ -1,0 +1,40 @@
+import { formatPath, type Path } from "../base/json.ts";
+import type { Finding } from "../model/finding.ts";
+import type { Header } from "../model/object.ts";
+import type { Diagnostic, Resource } from "../model/report.ts";
+import { asWritten } from "../model/unknown.ts";
+import { withoutValuesInKeys } from "./secrets.ts";
+
+// No name or key that Kubernetes takes is longer, and every finding of an object repeats its name.
+const LONGEST_NAME = 320;
+const LONGEST_MESSAGE = 4000;
+
+export function resourceOf(header: Header | undefined): Resource | undefined {
+  if (!header?.kind) return undefined;
+  const { apiVersion, kind, namespace, name } = header;
+  return {
+    apiVersion: shown(apiVersion),
+    kind: shown(kind),
+    namespace: namespace && shown(namespace),
+    name: name && shown(name),
+  };
+}
+
+/** What a finding says, as it is shown. `kind` is that of its object. */
+export function wordsFor(
+  { message, effect, help }: Finding,
+  path: Path | undefined,
+  kind: string | undefined,
+): Pick<Diagnostic, "message" | "effect" | "help" | "path"> {
+  const [text, steps] = withoutValuesInKeys(message, path ?? [], kind);
+  return {
+    message: shown(text, LONGEST_MESSAGE),
+    effect: effect && asWritten(effect),
+    help: help && asWritten(help),
+    path: path && formatPath(steps.map((step) => (typeof step === "string" ? shown(step) : step))),
+  };
+}
+
+function shown(text: string, longest = LONGEST_NAME): string {
+  return asWritten(text.length > longest ? `${text.slice(0, longest)}...` : text);
+}

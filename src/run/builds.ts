@@ -1,0 +1,78 @@
+import { digest } from "../base/digest.ts";
+import { stringify } from "../base/json.ts";
+import { buildArgo } from "../build/argocd/index.ts";
+import type { BuildContext } from "../build/builder.ts";
+import { withExpectations } from "../build/expectations.ts";
+import { buildFiles } from "../build/files.ts";
+import { buildFlux } from "../build/flux/index.ts";
+import { helm } from "../build/helm/index.ts";
+import { kustomize } from "../build/kustomize/index.ts";
+import { maskPlaceholders } from "../build/placeholders.ts";
+import { internalError } from "../engine/failure.ts";
+import type { Build, Built, WholeBuild } from "../model/built.ts";
+import type { Tree } from "../model/tree.ts";
+import type { Role, Unit } from "../model/unit.ts";
+import { wholeLine } from "../yaml/problems.ts";
+
+/** Gives each unit to its builder. */
+export interface Builds {
+  readonly context: BuildContext;
+  /** It is kept, and equal units are built once. */
+  whole(unit: Unit): WholeBuild;
+  /** For one pass over the objects. Those of plain files are read on the way, and not kept. */
+  once(unit: Unit): Build;
+}
+
+export function openBuilds(tree: Tree, roleOf: (file: string) => Role): Builds {
+  const context: BuildContext = {
+    tree,
+    kustomize: (request) => kustomize(request, context),
+    helm: (release) => helm(release, context),
+  };
+  const keys = new WeakMap<Unit, string>();
+  const whole = (unit: Unit): WholeBuild => {
+    if (!keys.has(unit)) keys.set(unit, digest(stringify([unit.source, unit.label, unit.applier])));
+    return tree.memo.get("build", keys.get(unit) ?? "", () => {
+      try {
+        const build = buildUnit(unit, context, roleOf);
+        return { ...build, objects: Array.from(build.objects, build.isFinal ? (object) => object : masked) };
+      } catch (error) {
+        const findings = [internalError(`the build of ${unit.label}`, wholeLine(unit.anchor, 1), error)];
+        return { objects: [], findings, isComplete: false };
+      }
+    });
+  };
+  return { context, whole, once: (unit) => (isPlain(unit) ? buildUnit(unit, context, roleOf) : whole(unit)) };
+}
+
+/** Its objects are sent as they are written. */
+export function isPlain({ source }: Unit): boolean {
+  return source.kind === "file" || source.kind === "folder";
+}
+
+function buildUnit(unit: Unit, context: BuildContext, roleOf: (file: string) => Role): Build {
+  const { source } = unit;
+  switch (source.kind) {
+    case "file":
+      return withExpectations(buildFiles(context.tree, [source.file], () => source.role), source.expects);
+    case "folder":
+      return buildFiles(context.tree, source.files, source.role === "literal" ? () => "literal" : roleOf);
+    case "kustomization":
+      // Flux lifts the restriction and Argo CD may, and either can live in another repository.
+      return withExpectations(context.kustomize({ folder: source.folder, restrictsLoading: false }), source.expects);
+    case "chart":
+      return context.helm({ folder: source.folder });
+    case "flux":
+      return buildFlux({ ...unit, source }, context);
+    case "argocd":
+      return buildArgo({ ...unit, source }, context);
+  }
+}
+
+const maskedForms = new WeakMap<Built, Built>();
+
+/** A base's objects reach many units unchanged. */
+function masked(object: Built): Built {
+  if (!maskedForms.has(object)) maskedForms.set(object, maskPlaceholders(object));
+  return maskedForms.get(object) ?? object;
+}

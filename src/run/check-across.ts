@@ -1,0 +1,76 @@
+import type { Group } from "../api/batch-rule.ts";
+import { digest } from "../base/digest.ts";
+import { memoised, once } from "../base/lazy.ts";
+import { ALWAYS } from "../base/memo.ts";
+import { type Checked, checkGroup, groupOf } from "../engine/groups.ts";
+import type { Reported } from "../model/finding.ts";
+import { splitGroupKind } from "../model/object.ts";
+import type { ClusterId, UnitId } from "../model/unit.ts";
+import type { EachCheck } from "./check-each.ts";
+import { installedCrds } from "./installed-crds.ts";
+import type { Repository } from "./repository.ts";
+
+export interface AcrossCheck {
+  /** What the rules about several objects find in a cluster, and in each of its batches. It is not yet traced. */
+  findingsIn(cluster: ClusterId): readonly Reported[];
+  /** The objects of some units, in the order in which they are sent. */
+  groupOf(units: Iterable<UnitId>): Group;
+  /** Says which units `--fresh-cluster` takes for all that the cluster gets. */
+  setInput(units: readonly UnitId[]): void;
+}
+
+export function openAcrossCheck(repository: Repository, each: EachCheck): AcrossCheck {
+  const { tree, plan, settings, streams } = repository;
+  let inputUnits: readonly UnitId[] = [];
+  const input = tree.memo.input(
+    "input",
+    () => inputUnits,
+    (units) => digest(units.join("\0")),
+  );
+  const checkedOf = (id: UnitId): Checked[] => {
+    const unit = plan.unit(id);
+    if (!unit) return [];
+    const { source } = unit;
+    if (source.kind === "file" && settings.ignores(source.file)) return [];
+    const { records, ...traits } = each.recordsOf(id);
+    const kind = source.kind === "file" && streams.has(source.file) ? "stdin" : source.kind;
+    return [{ batch: { ...unit, ...traits, kind }, records }];
+  };
+  const batchesOf = (units: Iterable<UnitId>): Checked[] => [...new Set(units)].flatMap(checkedOf);
+  const writtenIn = (files: readonly string[]): Group => {
+    const wanted = new Set(files);
+    const batches = batchesOf(files.flatMap((file) => plan.unitsOf(file)));
+    return groupOf(batches, ({ id }) => wanted.has(id.file));
+  };
+
+  const checkCluster = (cluster: ClusterId): Reported[] => {
+    const findings: Reported[] = [];
+    const world = {
+      input: once(() => groupOf(batchesOf(input("")))),
+      objectsOf: memoised((file: string) => writtenIn([file])),
+      everywhere: memoised((groupKind: string) => writtenIn(tree.mentioning(splitGroupKind(groupKind).kind))),
+    };
+    const run = (batches: readonly Checked[], scopes: Parameters<typeof checkGroup>[2]): void => {
+      const batch = batches[0]?.batch;
+      if (!batch) return;
+      const { rulebook, settings: own } = settings.environmentOf(batch.anchor);
+      const installed = (groupKind: string): boolean => installedCrds(repository, own.crds).defines(groupKind);
+      const context = { ...world, batch, installed, freshCluster: own.freshCluster };
+      checkGroup(batches, rulebook.batchRules, scopes, context, findings);
+    };
+    const all = batchesOf(plan.unitsIn(cluster));
+    const isLone = ({ batch }: Checked): boolean => batch.kind === "file";
+    for (const one of all) run([one], isLone(one) ? ["batch"] : ["batch", "related"]);
+    run(all.filter(isLone), ["related"]);
+    run(all, ["cluster"]);
+    return findings;
+  };
+  return {
+    findingsIn: tree.memo.define("across", checkCluster, ALWAYS),
+    groupOf: (units) => groupOf(batchesOf(units)),
+    setInput(units) {
+      inputUnits = units;
+      tree.memo.refresh("input");
+    },
+  };
+}

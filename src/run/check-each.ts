@@ -1,0 +1,150 @@
+import { digest } from "../base/digest.ts";
+import { ALWAYS, NEVER } from "../base/memo.ts";
+import { checkBuilt, coverageOf, senderOf } from "../engine/built.ts";
+import { schemaOf } from "../engine/object.ts";
+import type { ObjectRecord, ObjectResult, Setup } from "../engine/results.ts";
+import type { BatchTraits } from "../model/batch.ts";
+import { type Built, formerNames } from "../model/built.ts";
+import { firstFew, reported } from "../model/finding.ts";
+import { headerOf, idText } from "../model/object.ts";
+import type { Coverage } from "../model/report.ts";
+import type { Unit, UnitId } from "../model/unit.ts";
+import { type Traced, traceFinding } from "../report/trace.ts";
+import { isPlain } from "./builds.ts";
+import type { Repository } from "./repository.ts";
+import { openSetups } from "./setups.ts";
+
+// Past these, what is kept of one unit no longer fits a heap of 512 MiB.
+const MOST_FINDINGS = 200_000;
+const MOST_FINDINGS_OF_OBJECT = 2000;
+
+/** What rules about several objects get to know of a unit. */
+export interface UnitRecords extends BatchTraits {
+  readonly records: readonly ObjectRecord[];
+}
+
+export interface FileOutcome {
+  /** By the place of each written object in the file. */
+  readonly coverage: Record<string, Coverage>;
+  /** Why nothing in it was read. */
+  skipped?: string;
+  /** It may hold suppression comments. */
+  readonly suppresses?: boolean;
+}
+
+/** All that leaves a unit. It is plain data, so that it can be cached. */
+export interface CheckedUnit extends UnitRecords {
+  readonly findings: readonly Traced[];
+  readonly files: Readonly<Record<string, FileOutcome>>;
+}
+
+export interface EachCheck {
+  resultOf(unit: UnitId): CheckedUnit;
+  /** Most edits leave these as they were, and so need no check across. */
+  recordsOf(unit: UnitId): UnitRecords;
+}
+
+/** Builds a unit, and checks each of its objects by itself. */
+export function openEachCheck(repository: Repository): EachCheck {
+  const { tree, plan } = repository;
+  const setups = openSetups(repository);
+  const resultOf = tree.memo.define(
+    "checked",
+    (id): CheckedUnit => {
+      const unit = plan.unit(id);
+      return unit ? checkUnit(unit, repository, (file) => setups(unit, file)) : { records: [], findings: [], files: {} };
+    },
+    ALWAYS,
+  );
+  const recordsOf = tree.memo.define(
+    "records",
+    (id): UnitRecords => {
+      const { records, incomplete, isKustomized, crdFiles } = resultOf(id);
+      return { records, incomplete, isKustomized, crdFiles };
+    },
+    NEVER,
+  );
+  return { resultOf, recordsOf };
+}
+
+function checkUnit(unit: Unit, repository: Repository, setupFor: (file: string) => Setup): CheckedUnit {
+  const { tree, builds, objects } = repository;
+  const build = builds.once(unit);
+  const findings: Traced[] = [];
+  const records: ObjectRecord[] = [];
+  const files = new Map<string, FileOutcome>();
+  const outcomeOf = (file: string): FileOutcome => {
+    if (!files.has(file)) files.set(file, { coverage: {}, suppresses: mayHoldSuppressions(tree.text(file)) || undefined });
+    return files.get(file) as FileOutcome;
+  };
+  let current: { file: string; setup: Setup; outcome: FileOutcome } | undefined;
+  let index = -1;
+  for (const built of build.objects) {
+    index++;
+    const { file, document, item } = built.id;
+    if (findings.length + build.findings.length >= MOST_FINDINGS) {
+      findings.push(traceFinding(cutShort(built), objects, built));
+      break;
+    }
+    if (current?.file !== file) current = { file, setup: setupFor(file), outcome: outcomeOf(file) };
+    const result = checkOnce(built, unit, current.setup, repository);
+    const place = item === undefined ? String(document) : `${document}.${item}`;
+    current.outcome.coverage[place] = worstOf(current.outcome.coverage[place], coverageOf(result));
+    const isAsWritten = isPlain(unit) || (!built.previous && !built.writer);
+    for (const record of result.records) records.push(isAsWritten ? record : { ...record, index });
+    for (const finding of firstFew(result.findings, MOST_FINDINGS_OF_OBJECT)) {
+      findings.push(traceFinding(finding, objects, built));
+    }
+  }
+  for (const finding of build.findings) findings.push(traceFinding(finding, objects));
+  for (const [file, reason] of build.skipped ?? []) outcomeOf(file).skipped = reason;
+  const { isComplete, fails, isKustomized, crdFiles } = build;
+  const incomplete = !isComplete || fails || undefined;
+  return { findings, records, files: Object.fromEntries(files), incomplete, isKustomized, crdFiles };
+}
+
+export function mayHoldSuppressions(text: string | undefined): boolean {
+  return !!text?.includes("kubevet-");
+}
+
+const COVERAGES: readonly Coverage[] = ["unchecked", "partlyChecked", "checked"];
+
+export function worstOf(known: Coverage | undefined, other: Coverage): Coverage {
+  return known && COVERAGES.indexOf(known) < COVERAGES.indexOf(other) ? known : other;
+}
+
+function cutShort({ id }: Built): ReturnType<typeof reported> {
+  const message = "not checked from here on: the input is past the limit of 200,000 findings";
+  return reported("limit-exceeded", "unchecked", { at: { object: id, path: [] }, severity: "error", message });
+}
+
+/** Overlays send most of a base's objects alike. A Secret is left out, so that no key is made of its values. */
+function checkOnce(built: Built, unit: Unit, setup: Setup, { tree, settings }: Repository): ObjectResult {
+  const { value, id, gaps } = built;
+  const applier = senderOf(value, unit);
+  const check = (): ObjectResult => checkBuilt(built, applier, setup);
+  if (isPlain(unit) || value.kind === "Secret") return check();
+  const schema = schemaOf(headerOf(value), setup);
+  const circumstances = JSON.stringify([applier, schema && numberOf(schema), formerNames(built), gaps]);
+  return tree.memo.get("object", `${digestOfValue(value)} ${digest(circumstances)} ${idText(id)}`, () => {
+    settings.environmentOf(id.file);
+    return check();
+  });
+}
+
+const numbers = new WeakMap<object, number>();
+let lastNumber = 0;
+
+function numberOf(thing: object): number | undefined {
+  if (!numbers.has(thing)) numbers.set(thing, ++lastNumber);
+  return numbers.get(thing);
+}
+
+function digestOfValue(value: Built["value"]): string {
+  try {
+    return digest(JSON.stringify(value));
+  } catch {
+    // It holds a `bigint`.
+    return String(numberOf(value));
+  }
+}

@@ -1,0 +1,144 @@
+import { addTo } from "../base/indexing.ts";
+import { isObject, type JsonObject, jsonEquals, stringAt } from "../base/json.ts";
+import { ALWAYS } from "../base/memo.ts";
+import { relativeTo } from "../base/paths.ts";
+import type { Built } from "../model/built.ts";
+import { kindsOfCrd } from "../model/crd.ts";
+import { CRD, headerOf } from "../model/object.ts";
+import type { KindName, KindSchema, SchemaOrigin } from "../model/schema.ts";
+import type { Tree } from "../model/tree.ts";
+import type { Unit } from "../model/unit.ts";
+import { keyOf } from "../schemas/kind-key.ts";
+import { objectsIn } from "../yaml/objects.ts";
+import { isPlain } from "./builds.ts";
+import type { Repository } from "./repository.ts";
+
+export const CRD_KIND = "CustomResourceDefinition";
+
+const compiled = new WeakMap<JsonObject, Map<string, readonly KindSchema[]>>();
+
+/** A CRD's `spec` is shared by all the overlays that leave it alone, and so are its kinds. */
+function kindsOf(crd: JsonObject, origin: SchemaOrigin): readonly KindSchema[] {
+  const spec = isObject(crd.spec) ? crd.spec : crd;
+  const byOrigin = compiled.get(spec) ?? new Map<string, readonly KindSchema[]>();
+  compiled.set(spec, byOrigin);
+  const key = `${origin.source} ${origin.label}`;
+  if (!byOrigin.has(key)) byOrigin.set(key, kindsOfCrd(crd, origin));
+  return byOrigin.get(key) ?? [];
+}
+
+function definitionAmong(crds: readonly JsonObject[], name: KindName, origin: SchemaOrigin): KindSchema | undefined {
+  const named = crds.filter((crd) => stringAt(crd, "spec", "names", "kind") === name.kind);
+  return named.flatMap((crd) => kindsOf(crd, origin)).findLast((kind) => keyOf(kind) === keyOf(name));
+}
+
+function isCrd(object: JsonObject): boolean {
+  return object.kind === CRD_KIND && headerOf(object).groupKind === CRD;
+}
+
+function crdsIn(tree: Tree, file: string): readonly JsonObject[] {
+  const read = (): JsonObject[] => objectsIn(tree, file).flatMap(({ value }) => (isCrd(value) ? value : []));
+  return tree.memo.get("crds", file, read, ALWAYS);
+}
+
+/** The kinds that a file's CRDs define, as they are written. */
+export function kindsDefinedIn(tree: Tree, file: string): readonly KindName[] {
+  const read = (): KindName[] =>
+    crdsIn(tree, file)
+      .flatMap((crd) => kindsOfCrd(crd, { source: "repository", label: file }))
+      .map(({ group, version, kind }) => ({ group, version, kind }));
+  return tree.memo.get("crd-names", file, read, ALWAYS);
+}
+
+export function definitionIn(tree: Tree, file: string, name: KindName, origin: SchemaOrigin): KindSchema | undefined {
+  return definitionAmong(crdsIn(tree, file), name, origin);
+}
+
+/** Those of some files with CRDs that define a kind. Only a file that mentions the kind is parsed. */
+export function filesDefining({ tree }: Repository, files: readonly string[], name: KindName): string[] {
+  const defines = (file: string): boolean => kindsDefinedIn(tree, file).some((kind) => keyOf(kind) === keyOf(name));
+  return files.filter((file) => tree.kindsIn(file).includes(name.kind) && defines(file));
+}
+
+/** The CRDs of a repository, as they are built. */
+export interface RepositoryCrds {
+  /** What is applied together with an object is what it will meet. */
+  own(unit: Unit, name: KindName): KindSchema | undefined;
+  /** One of the unit's cluster or else, of several copies, the one whose path shares the most with the file's. */
+  nearest(unit: Unit, file: string, name: KindName): KindSchema | undefined;
+  names(): readonly KindName[];
+}
+
+export function openCrds(repository: Repository): RepositoryCrds {
+  const { tree, plan, builds, cwd } = repository;
+  const originOf = (file: string): SchemaOrigin => ({ source: "repository", label: relativeTo(cwd, file), file });
+  const definers = tree.memo.define(
+    "definers",
+    (key) => filesDefining(repository, tree.mentioning(CRD_KIND), JSON.parse(key)),
+    ALWAYS,
+  );
+  const filesOf = ({ group, version, kind }: KindName): string[] => definers(JSON.stringify({ group, version, kind }));
+  const names = tree.memo.define(
+    "all-crd-names",
+    () => tree.mentioning(CRD_KIND).flatMap((file) => kindsDefinedIn(tree, file)),
+    ALWAYS,
+  );
+  /** Null when the unit leaves the file's CRDs as they are written. */
+  const changedCrds = tree.memo.define(
+    "changed-crds",
+    (key) => {
+      const [id, file] = JSON.parse(key) as [string, string];
+      const unit = plan.unit(id);
+      if (!unit || isPlain(unit)) return null;
+      const built = builds.whole(unit).objects.filter((object) => object.id.file === file && isCrd(object.value));
+      const written = crdsIn(tree, file);
+      const isChanged = built.some(({ value }) => !written.some(({ spec }) => jsonEquals(spec, value.spec)));
+      return isChanged ? built.map(({ value }) => value) : null;
+    },
+    ALWAYS,
+  );
+  return {
+    own(unit, name) {
+      const { source } = unit;
+      if (source.kind === "folder") return undefined;
+      if (source.kind === "file") {
+        const { file } = source;
+        return filesOf(name).includes(file) ? definitionIn(tree, file, name, originOf(file)) : undefined;
+      }
+      const crds = crdIndexOf(builds.whole(unit).objects).get(name.kind) ?? [];
+      return crds.flatMap(({ value, id }) => definitionAmong([value], name, originOf(id.file)) ?? []).at(-1);
+    },
+    nearest(unit, file, name) {
+      const copies = filesOf(name).map((copy) => {
+        const ids = plan.unitsOf(copy);
+        const own = ids.find((id) => plan.unit(id)?.cluster === unit.cluster);
+        return { copy, id: own ?? ids[0], rank: (own ? 1e6 : 0) + sharedSteps(file, copy) };
+      });
+      const [best] = copies.sort((a, b) => b.rank - a.rank);
+      if (!best) return undefined;
+      const changed = best.id === undefined ? null : changedCrds(JSON.stringify([best.id, best.copy]));
+      return definitionAmong(changed ?? crdsIn(tree, best.copy), name, originOf(best.copy));
+    },
+    names: () => names(""),
+  };
+}
+
+const crdIndexes = new WeakMap<readonly Built[], Map<string, Built[]>>();
+
+function crdIndexOf(objects: readonly Built[]): ReadonlyMap<string, Built[]> {
+  let index = crdIndexes.get(objects);
+  if (!index) {
+    index = new Map();
+    for (const object of objects) {
+      if (isCrd(object.value)) addTo(index, stringAt(object.value, "spec", "names", "kind") ?? "", object);
+    }
+    crdIndexes.set(objects, index);
+  }
+  return index;
+}
+
+function sharedSteps(file: string, other: string): number {
+  const steps = file.split("/");
+  const differs = other.split("/").findIndex((step, index) => step !== steps[index]);
+  return differs < 0 ? steps.length : differs;
+}

@@ -1,0 +1,37 @@
+import { digest } from "../base/digest.ts";
+import { stringify } from "../base/json.ts";
+import type { Settings } from "../config/settings.ts";
+import { loadRules } from "../config/user-rules.ts";
+import type { Rulebook } from "../engine/rulebook.ts";
+import { openSchemas, type Schemas } from "./schemas.ts";
+
+/** The rules and the stored schemas that one set of settings stands for. */
+export interface Environment extends Schemas {
+  readonly settings: Settings;
+  readonly rulebook: Rulebook;
+  /** Changes whenever a result may, for any reason other than the repository's files. */
+  fingerprint(): string;
+  /** Downloads the schemas that a URL given by the user was asked for. True when there were any. */
+  fetchMissing(): Promise<boolean>;
+}
+
+export function openEnvironment(settings: Settings, root: string, cwd: string): Environment {
+  const { rulebook, sources } = loadRules(settings, cwd);
+  const schemas = openSchemas(settings, root);
+  const { release, stored } = schemas;
+  const { requireSchemas, freshCluster, crds } = settings;
+  let fingerprint: string | undefined;
+  return {
+    ...schemas,
+    settings,
+    rulebook,
+    fingerprint() {
+      fingerprint ??= digest(stringify([cwd, release, requireSchemas, freshCluster, crds, sources, stored.fingerprint]));
+      return fingerprint;
+    },
+    fetchMissing() {
+      fingerprint = undefined;
+      return stored.fetchMissing();
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { grouped } from "../base/indexing.ts";
+import { SKIPPED_ROLES } from "../build/documents.ts";
+import type { Location } from "../model/finding.ts";
+import type { Coverage, Diagnostic } from "../model/report.ts";
+import type { Unit } from "../model/unit.ts";
+import { readClusterSetup } from "../plan/cluster-setup.ts";
+import { excused } from "../report/excuses.ts";
+import { locate } from "../report/locate.ts";
+import { type Found, mergeFindings } from "../report/merge.ts";
+import type { FileSummary } from "../report/report.ts";
+import { withSeverities } from "../report/severities.ts";
+import { applySuppressions, UNUSED } from "../report/suppress.ts";
+import { traceFinding } from "../report/trace.ts";
+import { type FileOutcome, mayHoldSuppressions, worstOf } from "./check-each.ts";
+import type { Project } from "./project.ts";
+
+/** The units whose builds read some of the files, each once. */
+export function unitsReading({ plan }: Project, files: readonly string[]): Unit[] {
+  return [...new Set(files.flatMap((file) => plan.unitsOf(file)))].flatMap((id) => plan.unit(id) ?? []);
+}
+
+/** Everything to report for some files of a repository, after suppression and with the user's severities. */
+export function findingsOf(project: Project, files: readonly string[]): Diagnostic[] {
+  const { plan, tree, settings } = project;
+  const given = new Set(files);
+  const isGiven = ({ at }: { at: Location }): boolean => given.has(at.object.file);
+  const found = foundIn(project, unitsReading(project, files)).map(({ unit, findings }) => ({
+    unit,
+    findings: findings.filter(
+      (finding) => (isGiven(finding) || finding.related?.some(isGiven)) && !settings.ignores(finding.at.object.file),
+    ),
+  }));
+  const merged = mergeFindings(found, (file) => plan.unitsOf(file).length);
+  const byFile = grouped(locate(merged, tree), ({ file }) => file);
+  for (const file of files) if (!byFile.has(file) && suppresses(project, file)) byFile.set(file, []);
+  return [...byFile].flatMap(([file, diagnostics]) => asSettled(project, file, diagnostics, given.has(file)));
+}
+
+function foundIn({ each, across, objects }: Project, units: readonly Unit[]): Found[] {
+  const ids = new Set(units.map(({ id }) => id));
+  across.setInput([...ids]);
+  // To trace a finding is to build its units, so those that cannot touch the files are passed over first.
+  const mayTouch = ({ at }: { at: Location }): boolean => !at.built || ids.has(at.built.unit);
+  const ofClusters = [...new Set(units.map(({ cluster }) => cluster))]
+    .flatMap((cluster) => across.findingsIn(cluster))
+    .filter((finding) => mayTouch(finding) || finding.related?.some(mayTouch))
+    .map((finding) => traceFinding(finding, objects));
+  return [...units.map((unit) => ({ unit, findings: each.resultOf(unit.id).findings })), { findings: ofClusters }];
+}
+
+/** What comments, the repository's own setup and the config make of a file's findings. */
+function asSettled(project: Project, file: string, found: Diagnostic[], isGiven: boolean): Diagnostic[] {
+  const { tree } = project;
+  const { rulebook, release, settings } = project.settings.environmentOf(file);
+  const ids = (): string[] => rulebook.all.map(({ id }) => id);
+  const isSuppressing = isGiven ? suppresses(project, file) : mayHoldSuppressions(tree.text(file));
+  const left = isSuppressing ? applySuppressions(file, tree.text(file) ?? "", found, ids()) : found;
+  // Only some findings of a file that was not given are here, so its other comments are not known to be unused.
+  const wanted = isGiven ? left : left.filter(({ rule }) => rule !== UNUSED);
+  const assumedMinor = settings.version ? undefined : release.minor;
+  const judged = tree.reach === "deep" ? wanted.map((it) => excused(it, readClusterSetup(tree), assumedMinor)) : wanted;
+  return withSeverities(judged, settings.severities, rulebook.all);
+}
+
+function outcomesOf({ plan, each }: Project, file: string): FileOutcome[] {
+  return plan.unitsOf(file).flatMap((id) => each.resultOf(id).files[file] ?? []);
+}
+
+function suppresses(project: Project, file: string): boolean {
+  const [outcome] = outcomesOf(project, file);
+  if (outcome) return !!outcome.suppresses && outcome.skipped === undefined;
+  return !SKIPPED_ROLES[project.plan.roleOf(file)] && mayHoldSuppressions(project.tree.text(file));
+}
+
+/** How much of a file was checked. An object counts once, and as well as in the unit that knows the least of it. */
+export function summaryOf(project: Project, file: string): FileSummary {
+  if (project.settings.ignores(file)) return { objects: [], skipped: "ignored by the config" };
+  const outcomes = outcomesOf(project, file);
+  const coverage = new Map<string, Coverage>();
+  for (const outcome of outcomes) {
+    for (const [place, own] of Object.entries(outcome.coverage)) coverage.set(place, worstOf(coverage.get(place), own));
+  }
+  if (coverage.size > 0) return { objects: [...coverage.values()] };
+  const role = project.plan.roleOf(file);
+  const skipped = outcomes.find((outcome) => outcome.skipped)?.skipped ?? SKIPPED_ROLES[role]?.reason;
+  // These are checked by being built.
+  return { objects: !skipped && (role === "kustomization" || role === "patch") ? ["checked"] : [], skipped };
+}

@@ -1,0 +1,33 @@
+import { Memo } from "../base/memo.ts";
+import type { ConfigSearch } from "../config/search.ts";
+import { type Cache, openCache } from "../system/cache.ts";
+import { FileTree, type Reach } from "../system/file-tree.ts";
+import { type AcrossCheck, openAcrossCheck } from "./check-across.ts";
+import { type EachCheck, openEachCheck } from "./check-each.ts";
+import { openFileSettings } from "./file-settings.ts";
+import { type Input, openRepository, type Repository } from "./repository.ts";
+
+/** Every stage of one repository, on one memo. Nothing is worked out until it is asked for. */
+export interface Project extends Repository {
+  readonly each: EachCheck;
+  readonly across: AcrossCheck;
+  readonly cache?: Cache;
+}
+
+export interface ProjectSite extends Input {
+  readonly root: string;
+  readonly reach: Reach;
+}
+
+/** Equal for sites whose results are interchangeable. */
+export function nameOf({ root, reach, literal, folders, streams }: ProjectSite): string {
+  return JSON.stringify([root, reach, literal, folders, [...streams]]);
+}
+
+export function openProject(site: ProjectSite, configs: ConfigSearch, cwd: string, isCached: boolean): Project {
+  const cache = isCached ? openCache(nameOf(site)) : undefined;
+  const tree = new FileTree(site.root, site.reach, new Memo(cache));
+  const repository = openRepository(tree, openFileSettings(tree, configs, cwd), site, cwd);
+  const each = openEachCheck(repository);
+  return { ...repository, each, across: openAcrossCheck(repository, each), cache };
+}

@@ -1,0 +1,42 @@
+import type { Built } from "../model/built.ts";
+import type { ObjectKey } from "../model/finding.ts";
+import type { ObjectId } from "../model/object.ts";
+import { openPlan } from "../plan/index.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Objects } from "../report/trace.ts";
+import type { FileTree } from "../system/file-tree.ts";
+import { objectAt } from "../yaml/objects.ts";
+import { type Builds, openBuilds } from "./builds.ts";
+import type { FileSettings } from "./file-settings.ts";
+
+/** How the files were given. With the root and the flags, it names a cache. */
+export interface Input {
+  readonly literal: boolean;
+  /** Folders given with `--applier`. */
+  readonly folders: readonly string[];
+  /** Standard input and other pipes, which the tree holds as buffers. */
+  readonly streams: ReadonlySet<string>;
+}
+
+/** A tree, and the stages that make objects of it: the plan and the builds. */
+export interface Repository extends Input {
+  readonly tree: FileTree;
+  readonly cwd: string;
+  readonly settings: FileSettings;
+  readonly plan: Plan;
+  readonly builds: Builds;
+  readonly objects: Objects;
+}
+
+export function openRepository(tree: FileTree, settings: FileSettings, input: Input, cwd: string): Repository {
+  const builds = openBuilds(tree, (file) => plan.roleOf(file));
+  const plan = openPlan(tree, { ...input, applierOf: settings.applierOf, build: builds.whole });
+  const objects = {
+    built({ unit: id, index }: ObjectKey): Built | undefined {
+      const unit = plan.unit(id);
+      return unit && builds.whole(unit).objects[index];
+    },
+    written: (id: ObjectId) => (id.document < 0 ? undefined : objectAt(tree, id)),
+  };
+  return { ...input, tree, cwd, settings, plan, builds, objects };
+}

@@ -1,0 +1,49 @@
+import { UsageError } from "../base/errors.ts";
+import { folderOf } from "../base/paths.ts";
+import { configPath, type Settings } from "../config/settings.ts";
+import type { Release, SchemaSource } from "../model/schema.ts";
+import { BUNDLED_MINORS, bundledSchemas } from "../schemas/bundled.ts";
+import { type SchemaSettings, storedSchemas } from "../schemas/sources.ts";
+
+const OLDEST = Math.min(...BUNDLED_MINORS);
+const NEWEST = Math.max(...BUNDLED_MINORS);
+
+export const BUNDLED: ReadonlyMap<number, SchemaSource> = new Map(
+  BUNDLED_MINORS.map((minor) => [minor, bundledSchemas(minor)]),
+);
+
+/** The schemas in force under one set of settings, but for those of CRDs in files. */
+export interface Schemas {
+  readonly release: Release;
+  readonly notes: readonly string[];
+  readonly stored: ReturnType<typeof storedSchemas>;
+  readonly builtin: SchemaSource;
+}
+
+/** Where the store, the lock and the catalogs are. The lock lies beside the config, or else at the root. */
+export function schemaSettings({ config, schemaLocations, pins, version }: Settings, root: string): SchemaSettings {
+  const { store, catalogs = [] } = config?.values ?? {};
+  return {
+    projectRoot: config ? folderOf(config.file) : root,
+    store: config && store ? configPath(config, store) : undefined,
+    catalogs,
+    schemaLocations,
+    pins,
+    minor: version?.minor ?? NEWEST,
+    versionText: version?.text,
+  };
+}
+
+export function openSchemas(settings: Settings, root: string): Schemas {
+  const stored = storedSchemas(schemaSettings(settings, root));
+  const asked = settings.version?.minor ?? NEWEST;
+  const builtin = stored.builtin ?? BUNDLED.get(Math.min(asked, NEWEST));
+  if (!builtin) {
+    throw new UsageError(
+      `Kubernetes 1.${asked} is not bundled (1.${OLDEST} to 1.${NEWEST} are); add a cluster's own schemas with \`kubevet schemas add NAME@VERSION --from-cluster\``,
+    );
+  }
+  const ahead = !stored.builtin && asked > NEWEST;
+  const note = `Kubernetes 1.${asked} is newer than the bundled schemas: checked against 1.${NEWEST}, with unknown built-in fields and kinds as warnings`;
+  return { release: { minor: ahead ? NEWEST : asked, ahead }, notes: ahead ? [note] : [], stored, builtin };
+}

@@ -1,0 +1,48 @@
+import type { Setup } from "../engine/results.ts";
+import type { KindName, KindSchema } from "../model/schema.ts";
+import type { Unit } from "../model/unit.ts";
+import { openCrds } from "./crds.ts";
+import { installedCrds } from "./installed-crds.ts";
+import { lookUp } from "./lookups.ts";
+import type { Repository } from "./repository.ts";
+import { BUNDLED } from "./schemas.ts";
+
+/** What to check the objects of one file with, in one unit. */
+export type Setups = (unit: Unit, file: string) => Setup;
+
+export function openSetups(repository: Repository): Setups {
+  const { settings, literal } = repository;
+  const crds = openCrds(repository);
+  return (unit, file) => {
+    const { rulebook, release, builtin, stored, settings: own } = settings.environmentOf(file);
+    const installed = installedCrds(repository, own.crds);
+    const findCustom = (name: KindName): KindSchema | undefined =>
+      crds.own(unit, name) ??
+      installed.find(name) ??
+      stored.added.find(name) ??
+      crds.nearest(unit, file, name) ??
+      stored.located.find(name) ??
+      stored.pulled.find(name);
+    const sources = [builtin, installed, stored.added, crds, stored.located, stored.pulled];
+    const names = (): readonly KindName[] => joined(sources.map((source) => source.names()));
+    return {
+      rulebook,
+      release,
+      schemas: { find: (name) => builtin.find(name) ?? findCustom(name), names },
+      bundled: BUNDLED,
+      literal,
+      requireSchemas: own.requireSchemas,
+      lookUp: (query) => lookUp(repository, unit, query),
+    };
+  };
+}
+
+let last: { parts: readonly (readonly KindName[])[]; names: readonly KindName[] } | undefined;
+
+/** The same list for as long as its parts are the same, since the did-you-mean indexes each list once. */
+function joined(parts: readonly (readonly KindName[])[]): readonly KindName[] {
+  const isSame = (part: readonly KindName[], index: number): boolean =>
+    part === last?.parts[index] || part.length + (last?.parts[index]?.length ?? 1) === 0;
+  if (!last || !parts.every(isSame)) last = { parts, names: parts.flat() };
+  return last.names;
+}
