@@ -1,9 +1,9 @@
 import { refuseBadArguments } from "./config/library-options.ts";
-import { findBaseline } from "./run/baseline.ts";
-import { withBaseline } from "./report/baseline.ts";
-import { Session } from "./run/session.ts";
 import type { CheckOptions } from "./model/options.ts";
 import { type PublicReport, publicReport } from "./model/public-report.ts";
+import { withBaseline } from "./report/baseline.ts";
+import { findBaseline } from "./run/baseline.ts";
+import { Session } from "./run/session.ts";
 
 export { UsageError } from "./base/errors.ts";
 export type { ApplierName } from "./model/applier.ts";

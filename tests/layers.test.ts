@@ -76,9 +76,12 @@ test("the stages do no I/O", () => {
 });
 
 test("no files import each other in a circle", () => {
-  const left = new Map(imports.map(({ file }) => [file, imports.filter((it) => it.file === file).map((it) => it.target)]));
+  const left = new Map(
+    imports.map(({ file }) => [file, imports.filter((it) => it.file === file).map((it) => it.target)]),
+  );
   const prune = () => [...left].filter(([file, targets]) => !targets.some((it) => left.has(it)) && left.delete(file));
-  const unused = () => [...left.keys()].filter((file) => ![...left.values()].some((it) => it.includes(file)) && left.delete(file));
+  const unused = () =>
+    [...left.keys()].filter((file) => ![...left.values()].some((it) => it.includes(file)) && left.delete(file));
   while (prune().length > 0);
   while (unused().length > 0);
   expect([...left.keys()]).toEqual([]);

@@ -1,12 +1,12 @@
 import type { EnvVar } from "../../schemas/types.d.ts";
 import {
+  type Built,
   containersOf,
   defineRule,
   type Field,
   type Finding,
-  type Built,
-  trace,
   quoted,
+  trace,
   WORKLOADS,
 } from "../../src/api/index.ts";
 
@@ -27,7 +27,8 @@ export default defineRule({
       // `envFrom` is read first, and may set anything.
       if (!container.at("envFrom").empty) continue;
       const variables = container.at("env").items();
-      if (variables.some((variable) => textOf(variable).includes("$("))) forwardReferences(variables, built).forEach(report);
+      if (variables.some((variable) => textOf(variable).includes("$(")))
+        forwardReferences(variables, built).forEach(report);
     }
   },
 });

@@ -1,8 +1,8 @@
 import type { Json, JsonObject, Path } from "../base/json.ts";
 import type { ApplierName } from "../model/applier.ts";
+import type { Built } from "../model/built.ts";
 import type { Field } from "../model/field.ts";
 import type { Finding, RuleInfo } from "../model/finding.ts";
-import type { Built } from "../model/built.ts";
 import type { Header } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 

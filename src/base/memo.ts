@@ -112,8 +112,8 @@ export class Memo {
       for (const node of key === undefined ? topic.nodes.values() : [topic.nodes.get(key)]) {
         const before = node?.version;
         if (!node || before === undefined) continue;
-        topic.update?.(node);
-        hasChanged ||= node.version !== before;
+        node.version = undefined;
+        hasChanged = this.versionOf(node) !== before || hasChanged;
       }
     }
     if (hasChanged && ++this.revision % IDLE_REVISIONS === 0) this.forgetIdle();

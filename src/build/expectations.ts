@@ -18,7 +18,8 @@ export function withExpectations(build: Build, expects: readonly Expectation[] =
 
 function supplied(value: Json | undefined, [step, ...rest]: Path): Json {
   if (step === undefined) return value ?? unknownValue();
-  if (value === undefined || value === null) return typeof step === "string" ? supplied({}, [step, ...rest]) : unknownValue();
+  if (value === undefined || value === null)
+    return typeof step === "string" ? supplied({}, [step, ...rest]) : unknownValue();
   const next = supplied(child(value, step), rest);
   if (next === child(value, step)) return value;
   if (isList(value)) return typeof step === "number" && step < value.length ? value.with(step, next) : value;

@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.ts";
 import { listed } from "../base/text.ts";
-import { findBaseline, writeBaseline } from "../run/baseline.ts";
 import { withBaseline } from "../report/baseline.ts";
+import { findBaseline, writeBaseline } from "../run/baseline.ts";
 import { Session } from "../run/session.ts";
 import { parseArguments } from "./arguments.ts";
 import { diffCommand, fixCommand } from "./fix.ts";

@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { UsageError } from "../base/errors.ts";
 import { didYouMean } from "../base/spelling.ts";
 import { asSentence, compareText, listed, quoted } from "../base/text.ts";
-import { Session } from "../run/session.ts";
 import type { Example } from "../model/example.ts";
 import { OUTCOMES, type RuleInfo, severityOf } from "../model/finding.ts";
 import type { Options } from "../model/options.ts";
 import { printable } from "../output/text.ts";
+import { Session } from "../run/session.ts";
 import { packagePath } from "../system/package.ts";
 import { print } from "./terminal.ts";
 

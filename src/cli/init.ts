@@ -3,11 +3,11 @@ import { causeOf, UsageError } from "../base/errors.ts";
 import { inFolder, relativeTo } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
 import { CONFIG_NAMES } from "../config/config.ts";
-import { draftConfig } from "../run/config-draft.ts";
-import { Session } from "../run/session.ts";
 import type { Report } from "../model/report.ts";
 import { coverageOf, verdictOf } from "../output/summary.ts";
 import { printable } from "../output/text.ts";
+import { draftConfig } from "../run/config-draft.ts";
+import { Session } from "../run/session.ts";
 import { writeAtomically } from "../system/atomic.ts";
 import { print } from "./terminal.ts";
 

@@ -13,7 +13,8 @@ export function printCommand(session: Session, paths: readonly string[], format:
     session.select([path]).map((selection) => printoutOf(selection, absolute(session.cwd, path))),
   );
   const errors = printouts.flatMap((printout) => printout.errors);
-  for (const { file, line, column, message } of errors) tell(`${relativeTo(session.cwd, file)}:${line}:${column}: ${message}`);
+  for (const { file, line, column, message } of errors)
+    tell(`${relativeTo(session.cwd, file)}:${line}:${column}: ${message}`);
   if (errors.length > 0) return 1;
   if (printouts.some(({ isComplete }) => !isComplete)) {
     tell("objects from a URL, a chart or a plugin are left out; --render runs the real programs");

@@ -1,10 +1,10 @@
 import { causeOf, UsageError } from "../base/errors.ts";
 import { absolute, relativeTo } from "../base/paths.ts";
 import { listed, quoted } from "../base/text.ts";
-import type { Session } from "../run/session.ts";
 import type { Place, Report } from "../model/report.ts";
 import { FORMATS, type FormatName, isFormat } from "../output/formats.ts";
 import { summaryLines } from "../output/summary.ts";
+import type { Session } from "../run/session.ts";
 import { writeAtomically } from "../system/atomic.ts";
 import { PACKAGE_VERSION } from "../system/package.ts";
 import type { CheckFlags } from "./flags.ts";

@@ -1,9 +1,9 @@
 import { inFolder } from "../base/paths.ts";
 import { layersOf, pinsIn } from "../config/config.ts";
 import type { Settings } from "../config/settings.ts";
+import { printable } from "../output/text.ts";
 import { schemaSettings } from "../run/schemas.ts";
 import type { Session } from "../run/session.ts";
-import { printable } from "../output/text.ts";
 import { PUBLIC_CATALOG } from "../schemas/catalog.ts";
 import type { StoreProject } from "../schemas/restore.ts";
 import { Store } from "../schemas/store.ts";

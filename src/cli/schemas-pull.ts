@@ -1,13 +1,13 @@
-import { compareText, counted } from "../base/text.ts";
 import { grouped } from "../base/indexing.ts";
-import { unitsReading } from "../run/findings.ts";
+import { compareText, counted } from "../base/text.ts";
 import type { Settings } from "../config/settings.ts";
-import type { Project } from "../run/project.ts";
-import { schemaSettings } from "../run/schemas.ts";
-import { Session } from "../run/session.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { splitApiVersion } from "../model/object.ts";
 import type { Options } from "../model/options.ts";
+import { unitsReading } from "../run/findings.ts";
+import type { Project } from "../run/project.ts";
+import { schemaSettings } from "../run/schemas.ts";
+import { Session } from "../run/session.ts";
 import { isCustomName, keyOf } from "../schemas/kind-key.ts";
 import { forgetLocated } from "../schemas/located.ts";
 import { pullKinds, restoreAll, updateAll } from "../schemas/pull.ts";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { absolute, folderOf, inFolder, isWithin, relativeTo, upwardSearch } from "../base/paths.ts";
-import { CONFIG_NAMES, readConfig } from "./config.ts";
-import { createProfile, type Profile } from "./settings.ts";
 import type { Options } from "../model/options.ts";
 import type { Reach } from "../system/file-tree.ts";
+import { CONFIG_NAMES, readConfig } from "./config.ts";
+import { createProfile, type Profile } from "./settings.ts";
 
 /** Finds the config and the repository that a path belongs to. */
 export interface ConfigSearch {

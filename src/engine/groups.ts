@@ -90,7 +90,10 @@ export function groupOf(checked: readonly Checked[], isWanted?: (record: ObjectR
       if (!isWanted || isWanted(record)) members.push(new BatchMember(record, batch, position));
     }
   }
-  return new MemberGroup(members, checked.map(({ batch }) => batch));
+  return new MemberGroup(
+    members,
+    checked.map(({ batch }) => batch),
+  );
 }
 
 /** For one rule in one group. Hundreds of thousands would fill the heap once they are located. */

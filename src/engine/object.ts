@@ -2,9 +2,9 @@ import type { Implied, ObjectContext } from "../api/rule.ts";
 import { type JsonObject, valueAt } from "../base/json.ts";
 import { decodeObject } from "../decode/object.ts";
 import type { ApplierName } from "../model/applier.ts";
+import { type Built, formerNames } from "../model/built.ts";
 import { Field } from "../model/field.ts";
 import { type Reported, type RuleInfo, reported } from "../model/finding.ts";
-import { type Built, formerNames } from "../model/built.ts";
 import { describeObject, type Header, headerOf, splitApiVersion } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 import { internalError } from "./failure.ts";
@@ -46,7 +46,11 @@ export function checkObject(subject: Subject, setup: Setup): ObjectResult {
   };
 }
 
-function decode({ built: { id, value: sent }, applier }: Subject, setup: Setup, partial: boolean): ReturnType<typeof decodeObject> {
+function decode(
+  { built: { id, value: sent }, applier }: Subject,
+  setup: Setup,
+  partial: boolean,
+): ReturnType<typeof decodeObject> {
   const { schemas, release, bundled, requireSchemas } = setup;
   return decodeObject(sent, { id, schemas, release, bundled, partial, applier, requireSchemas });
 }
@@ -104,7 +108,16 @@ function runRules(
     }
   }
   const formerly = implied ? undefined : formerNames(built);
-  const record = { id, header, formerly, namespaced: schema?.namespaced, origin: schema?.origin, implied, facts, disabled };
+  const record = {
+    id,
+    header,
+    formerly,
+    namespaced: schema?.namespaced,
+    origin: schema?.origin,
+    implied,
+    facts,
+    disabled,
+  };
   return { findings, record, implies };
 }
 

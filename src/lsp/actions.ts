@@ -1,9 +1,9 @@
 import type * as lsp from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { jsonEquals } from "../base/json.ts";
-import { isSigned } from "../report/fix.ts";
 import type { Diagnostic } from "../model/report.ts";
 import { isFolded } from "../output/text.ts";
+import { isSigned } from "../report/fix.ts";
 import { applyEdits, editsFor, type TextEdit } from "../yaml/edit.ts";
 import { readEntries } from "../yaml/read.ts";
 

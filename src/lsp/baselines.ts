@@ -1,8 +1,8 @@
 import { absolute, folderOf } from "../base/paths.ts";
+import type { Options } from "../model/options.ts";
 import type { Baseline } from "../report/baseline.ts";
 import { baselineFile, findBaseline } from "../run/baseline.ts";
 import { Session } from "../run/session.ts";
-import type { Options } from "../model/options.ts";
 
 /** The baseline of each open file. An editor's root may lie above or below the repository's, or be another's. */
 export class Baselines {

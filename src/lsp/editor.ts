@@ -43,15 +43,10 @@ export class Editor {
     this.publishOthersLater(uri);
   }
 
-  /** Starts again from the disk if that has changed. True when it has. */
-  renewIfStale(): boolean {
-    const isStale = this.faulty.size > 0 || this.workbenches.all().some((workbench) => workbench.isStale());
-    if (isStale) this.renew();
-    return isStale;
-  }
-
-  renew(): void {
-    for (const workbench of this.workbenches.all()) workbench.renew();
+  /** Looks at the disk again. True when any finding may have changed. */
+  reread(): boolean {
+    const changes = this.workbenches.all().map((workbench) => workbench.refresh());
+    return changes.includes(true) || this.faulty.size > 0;
   }
 
   /** Downloads the schemas that are missing, and checks all the documents again. */

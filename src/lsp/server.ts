@@ -21,17 +21,14 @@ export function serve(options: Options): void {
     const cwd = pathOf(workspaceFolders?.[0]?.uri ?? rootUri ?? "");
     const editor = new Editor(connection, documents, new Workbenches({ ...options, cwd }));
     const catchUp = (): void => {
-      editor.renewIfStale();
+      editor.reread();
       void editor.refresh();
     };
     documents.onDidChangeContent(({ document }) => editor.changed(document));
     documents.onDidOpen(() => setImmediate(catchUp));
     documents.onDidClose(({ document }) => editor.closed(document));
     documents.onDidSave(catchUp);
-    connection.onDidChangeWatchedFiles(() => {
-      editor.renew();
-      void editor.refresh();
-    });
+    connection.onDidChangeWatchedFiles(catchUp);
     connection.onCodeAction((request) => editor.actions(request));
     poll(editor, POLL_MS);
     return {
@@ -50,7 +47,7 @@ export function serve(options: Options): void {
 function poll(editor: Editor, delay: number): void {
   setTimeout(async () => {
     const started = performance.now();
-    if (editor.renewIfStale()) await editor.refresh();
+    if (editor.reread()) await editor.refresh();
     poll(editor, Math.max(POLL_MS, Math.min(10 * POLL_MS, (performance.now() - started) / POLL_SHARE)));
   }, delay).unref();
 }

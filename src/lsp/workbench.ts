@@ -1,9 +1,9 @@
 import { absolute } from "../base/paths.ts";
-import { fixText } from "../report/fix.ts";
-import { toleratedAmong } from "../report/baseline.ts";
-import { Session } from "../run/session.ts";
 import type { Options } from "../model/options.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
+import { toleratedAmong } from "../report/baseline.ts";
+import { fixText } from "../report/fix.ts";
+import { Session } from "../run/session.ts";
 import { stateOf } from "../system/file-state.ts";
 import { Baselines } from "./baselines.ts";
 

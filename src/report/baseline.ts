@@ -63,4 +63,3 @@ export function withBaseline(report: Report, baseline: Baseline | undefined): Re
   const findings = report.findings.filter((finding) => !tolerated.has(finding));
   return withFindings({ ...report, notes: [...report.notes, note] }, findings);
 }
-

@@ -54,7 +54,9 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   const related: NonNullable<Traced["related"]>[number][] = [];
   const relate = ({ at, label }: Related, of: string | undefined): void => {
     const place = writtenAt(at, of);
-    const isKnown = [writtenAt(main.at, kind), ...related.map((other) => other.at)].some((it) => isSamePlace(it, place));
+    const isKnown = [writtenAt(main.at, kind), ...related.map((other) => other.at)].some((it) =>
+      isSamePlace(it, place),
+    );
     if (!isKnown || label !== CHANGED) related.push({ at: place, label });
   };
   const others = (safe.related ?? []).map(({ at, label }) => {
@@ -97,7 +99,8 @@ function followed(start: Location, objects: Objects, subject: Built | undefined,
   const isAltered = step.isAltered || next.isAltered;
   const isVerbatim = step.at.isVerbatim && next.at.isVerbatim;
   // Once a string has been changed, a place within it says nothing about what is written.
-  const inside = next.at.inside ?? (step.isAltered && hops === 0 && !keepsLines(object, start.path) ? undefined : start.inside);
+  const inside =
+    next.at.inside ?? (step.isAltered && hops === 0 && !keepsLines(object, start.path) ? undefined : start.inside);
   return {
     at: { ...next.at, isVerbatim, inside },
     changes: [...step.changes.map((at) => further(at).at), ...next.changes],

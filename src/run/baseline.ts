@@ -6,10 +6,10 @@ import { configPath } from "../config/settings.ts";
 import { fingerprintOf } from "../model/fingerprint.ts";
 import { describeObject } from "../model/object.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
+import { asRecorded, type Baseline, type Tolerated } from "../report/baseline.ts";
 import { writeAtomically } from "../system/atomic.ts";
 import { statOf } from "../system/file-state.ts";
 import { readText } from "../system/read.ts";
-import { asRecorded, type Baseline, type Tolerated } from "../report/baseline.ts";
 import type { Session } from "./session.ts";
 
 const DEFAULT_NAME = ".kubevet-baseline.json";

@@ -54,7 +54,10 @@ function buildUnit(unit: Unit, context: BuildContext, roleOf: (file: string) => 
   const { source } = unit;
   switch (source.kind) {
     case "file":
-      return withExpectations(buildFiles(context.tree, [source.file], () => source.role), source.expects);
+      return withExpectations(
+        buildFiles(context.tree, [source.file], () => source.role),
+        source.expects,
+      );
     case "folder":
       return buildFiles(context.tree, source.files, source.role === "literal" ? () => "literal" : roleOf);
     case "kustomization":

@@ -52,7 +52,9 @@ export function openEachCheck(repository: Repository): EachCheck {
     "checked",
     (id): CheckedUnit => {
       const unit = plan.unit(id);
-      return unit ? checkUnit(unit, repository, (file) => setups(unit, file)) : { records: [], findings: [], files: {} };
+      return unit
+        ? checkUnit(unit, repository, (file) => setups(unit, file))
+        : { records: [], findings: [], files: {} };
     },
     ALWAYS,
   );
@@ -74,7 +76,8 @@ function checkUnit(unit: Unit, repository: Repository, setupFor: (file: string) 
   const records: ObjectRecord[] = [];
   const files = new Map<string, FileOutcome>();
   const outcomeOf = (file: string): FileOutcome => {
-    if (!files.has(file)) files.set(file, { coverage: {}, suppresses: mayHoldSuppressions(tree.text(file)) || undefined });
+    if (!files.has(file))
+      files.set(file, { coverage: {}, suppresses: mayHoldSuppressions(tree.text(file)) || undefined });
     return files.get(file) as FileOutcome;
   };
   let current: { file: string; setup: Setup; outcome: FileOutcome } | undefined;

@@ -37,7 +37,7 @@ function isCrd(object: JsonObject): boolean {
 }
 
 function crdsIn(tree: Tree, file: string): readonly JsonObject[] {
-  const read = (): JsonObject[] => objectsIn(tree, file).flatMap(({ value }) => (isCrd(value) ? value : []));
+  const read = (): JsonObject[] => objectsIn(tree, file).flatMap(({ value }) => (isCrd(value) ? [value] : []));
   return tree.memo.get("crds", file, read, ALWAYS);
 }
 

@@ -19,14 +19,16 @@ export function openEnvironment(settings: Settings, root: string, cwd: string): 
   const { rulebook, sources } = loadRules(settings, cwd);
   const schemas = openSchemas(settings, root);
   const { release, stored } = schemas;
-  const { requireSchemas, freshCluster, crds } = settings;
+  const { config, severities, ...plain } = settings;
   let fingerprint: string | undefined;
   return {
     ...schemas,
     settings,
     rulebook,
     fingerprint() {
-      fingerprint ??= digest(stringify([cwd, release, requireSchemas, freshCluster, crds, sources, stored.fingerprint]));
+      fingerprint ??= digest(
+        stringify([cwd, release, plain, config?.file, [...severities], sources, stored.fingerprint]),
+      );
       return fingerprint;
     },
     fetchMissing() {

@@ -19,17 +19,25 @@ export interface FileSettings {
 export function openFileSettings(tree: Tree, first: ConfigSearch, cwd: string): FileSettings {
   let configs = first;
   let environments = new Map<Settings, Environment>();
+  let earlier: readonly Environment[] = [];
   const of = (file: string): Settings => configs.profileIn(folderOf(file)).settingsOf(file);
   const environmentFor = (file: string): Environment => {
     const settings = of(file);
-    if (!environments.has(settings)) environments.set(settings, openEnvironment(settings, tree.root, cwd));
-    return environments.get(settings) as Environment;
+    let environment = environments.get(settings);
+    if (!environment) {
+      const opened = openEnvironment(settings, tree.root, cwd);
+      // An earlier one has its schemas compiled.
+      environment = earlier.find((other) => other.fingerprint() === opened.fingerprint()) ?? opened;
+      environments.set(settings, environment);
+    }
+    return environment;
   };
   return {
     of,
     environments: () => [...environments.values()],
     reread(again) {
       configs = again;
+      earlier = [...environments.values()];
       environments = new Map();
     },
     ignores: tree.memo.input("ignored", (file) => configs.profileIn(folderOf(file)).ignores(file), String),

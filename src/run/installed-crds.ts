@@ -1,14 +1,14 @@
 import { UsageError } from "../base/errors.ts";
+import { ALWAYS } from "../base/memo.ts";
 import { relativeTo } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
-import { remark } from "../report/locate.ts";
 import { kindsOfCrd } from "../model/crd.ts";
 import { CRD, groupKindOf, headerOf } from "../model/object.ts";
 import type { Diagnostic } from "../model/report.ts";
 import type { KindName, SchemaOrigin, SchemaSource } from "../model/schema.ts";
 import type { Tree } from "../model/tree.ts";
+import { remark } from "../report/locate.ts";
 import { keyOf } from "../schemas/kind-key.ts";
-import { ALWAYS } from "../base/memo.ts";
 import { statOf } from "../system/file-state.ts";
 import { readEntries } from "../yaml/read.ts";
 import { CRD_KIND, definitionIn, filesDefining, kindsDefinedIn } from "./crds.ts";

@@ -25,7 +25,10 @@ export function printoutOf(selection: Selection, path: string): Printout {
   const findings = fatal.map((finding) => traceFinding(finding, objects));
   return {
     objects: builds.flatMap((build) => build.objects),
-    errors: locate(mergeFindings([{ findings }], () => 1), tree),
+    errors: locate(
+      mergeFindings([{ findings }], () => 1),
+      tree,
+    ),
     isComplete: builds.every(({ isComplete }) => isComplete),
   };
 }
@@ -33,8 +36,11 @@ export function printoutOf(selection: Selection, path: string): Printout {
 function buildsOf({ project, files }: Selection, path: string): WholeBuild[] {
   const { tree, plan, builds, literal } = project;
   const folder = KUSTOMIZATION_NAMES.includes(baseName(path)) ? folderOf(path) : path;
-  if (!literal && kustomizationFile(tree, folder)) return [builds.context.kustomize({ folder, restrictsLoading: true })];
-  const declared = plan.units().filter(({ source }) => "declaration" in source && source.declaration.at.object.file === path);
+  if (!literal && kustomizationFile(tree, folder))
+    return [builds.context.kustomize({ folder, restrictsLoading: true })];
+  const declared = plan
+    .units()
+    .filter(({ source }) => "declaration" in source && source.declaration.at.object.file === path);
   if (declared.length > 0) return declared.map((unit) => builds.whole(unit));
   const given = new Set(files);
   return unitsReading(project, files).map((unit) => {

@@ -52,7 +52,11 @@ export function openCache(name: string): Cache {
         const text = readChecked(join(folder, apartName(topic, key)), build);
         return text?.startsWith(`${version} `) ? text.slice(version.length + 1) : undefined;
       };
-      return { version, reads: reads ? reads.split("\0") : [], json: json === APART ? readApart : () => json || undefined };
+      return {
+        version,
+        reads: reads ? reads.split("\0") : [],
+        json: json === APART ? readApart : () => json || undefined,
+      };
     },
     store(topic, key, { version, reads, json }) {
       const readsText = reads.join("\0");

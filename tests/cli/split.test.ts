@@ -5,8 +5,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "../../src/base/json.ts";
 import { SPLIT_FLAGS } from "../../src/cli/split.ts";
-import { Session } from "../../src/run/session.ts";
 import { headerOf } from "../../src/model/object.ts";
+import { Session } from "../../src/run/session.ts";
 import { planSplit } from "../../src/split/plan.ts";
 import { readEntries } from "../../src/yaml/read.ts";
 import {

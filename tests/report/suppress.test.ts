@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { applySuppressions } from "../../src/report/suppress.ts";
 import type { Diagnostic } from "../../src/model/report.ts";
+import { applySuppressions } from "../../src/report/suppress.ts";
 
 /** What is left when every line with `bad` has a finding of the rule `first-rule`. */
 function left(text: string) {

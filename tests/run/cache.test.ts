@@ -14,10 +14,7 @@ import { describe, expect, test } from "vitest";
 import { makeFolder, makeRepository, ROOT, runCli, writeFiles } from "../support/run.ts";
 import { TOASTER, TOASTER_CRD } from "../support/samples.ts";
 
-/** Enough other files for the survey of the repository to be cached too. */
-const PADDING = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`other/${index}.yaml`, ""]));
-
-/** A file that was written in the last moments is not cached. */
+/** A file that was written in the last moments has another kind of stamp. */
 const settle = () => sleep(60);
 
 function openCase(cwd: string) {
@@ -47,7 +44,7 @@ test("every fixture gives the same report without the cache, into it and out of 
   expect(run("--no-config")).toEqual(plain);
 });
 
-test("runs of a few files each give the same reports with a survey that they share", async () => {
+test("runs of a few files each give the same reports with a cache that they share", async () => {
   const cwd = copyOf("order", "repository", "traps");
   const { run, shards } = openCase(cwd);
   const files = readdirSync(cwd, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".yaml"));
@@ -55,12 +52,11 @@ test("runs of a few files each give the same reports with a survey that they sha
   const parts = [0, 1, 2].map((part) => files.filter((_, index) => index % 3 === part).slice(0, 50));
   const plain = parts.map((part) => run("--no-cache", ...part));
   for (let round = 0; round < 2; round++) expect(parts.map((part) => run(...part))).toEqual(plain);
-  expect(shards().filter((path) => path.endsWith("survey"))).toHaveLength(1);
+  expect(shards()).not.toEqual([]);
 });
 
 test.each([".", "incidents/2-resource-before-crd.yaml"])("a second run on %s finds all that it needs", async (path) => {
   const cwd = copyOf("incidents");
-  writeFiles(cwd, PADDING);
   const { run, shards } = openCase(cwd);
   await settle();
   run(path);
@@ -75,14 +71,13 @@ test.each([
   ["a JSON patch for any kind", "[{ op: add, path: /stringData, value: { key: s3cr3t } }]", ".*"],
 ])("the value that %s gives a Secret stays out of the cache", async (_name, patch, kind) => {
   const cwd = makeRepository({
-    ...PADDING,
     "a.yaml": "apiVersion: v1\nkind: Secret\nmetadata: { name: db }\n",
     "kustomization.yaml": `resources: [a.yaml]\npatches:\n  - target: { kind: "${kind}" }\n    patch: "${patch}"\n`,
   });
   const { run, shards } = openCase(cwd);
   await settle();
   expect(run("a.yaml", "kustomization.yaml").status).toBe(0);
-  expect(shards().filter((path) => path.endsWith("survey"))).toHaveLength(1);
+  expect(shards()).not.toEqual([]);
   expect(shards().filter((path) => readFileSync(path, "utf8").includes("s3cr3t"))).toEqual([]);
 });
 
@@ -123,6 +118,11 @@ spec: { serviceTemplate: { metadata: { name: other } } }
 `;
   const pack = (name: string) =>
     `- { id: team/name, kinds: [Service], assert: "object.metadata.name == '${name}'", message: misnamed }\n`;
+  const lowered = (maximum: number) => `resources: [crd.yaml]
+patches:
+  - target: { kind: CustomResourceDefinition }
+    patch: "[{ op: add, path: /spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/slots/maximum, value: ${maximum} }]"
+`;
   const changes: [string, Record<string, string>, Record<string, string>][] = [
     ["to the file's CRD", { "a.yaml": TOASTER, "x/crd.yaml": crd("slots") }, { "x/crd.yaml": crd("shades") }],
     ["to a new CRD", { "a.yaml": TOASTER }, { "x/crd.yaml": crd("shades") }],
@@ -142,6 +142,11 @@ spec: { serviceTemplate: { metadata: { name: other } } }
       { ".kubevet.yaml": "applier: kubectl-apply\n" },
     ],
     ["to an object that a pack looks up", { "a.yaml": provider }, { "x/config.yaml": runtimeConfig }],
+    [
+      "to a patch of the CRD",
+      { "a.yaml": TOASTER, "x/crd.yaml": crd("slots"), "x/kustomization.yaml": lowered(100) },
+      { "x/kustomization.yaml": lowered(1) },
+    ],
     ["to the config", { "a.yaml": TOASTER }, { ".kubevet.yaml": "requireSchemas: true\n" }],
     [
       "to a pack",
@@ -150,7 +155,7 @@ spec: { serviceTemplate: { metadata: { name: other } } }
     ],
   ];
   test.each(changes)("%s", async (_name, files, changed) => {
-    const cwd = makeRepository({ ...PADDING, ...files });
+    const cwd = makeRepository(files);
     const { run } = openCase(cwd);
     await settle();
     const before = run("a.yaml");

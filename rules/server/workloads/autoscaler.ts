@@ -49,8 +49,7 @@ function checkScaleTarget(target: Field<CrossVersionObjectReference>, check: Che
 
 function checkReplicas(spec: Field<HorizontalPodAutoscalerSpec>, check: Checks): void {
   const [least, most] = [spec.at("minReplicas"), spec.at("maxReplicas")];
-  if (least.value === 0)
-    check.invalidUnless("HPAScaleToZero", least, "`minReplicas` must be at least 1");
+  if (least.value === 0) check.invalidUnless("HPAScaleToZero", least, "`minReplicas` must be at least 1");
   check.range(least, 1);
   check.given(most);
   check.range(most, 1);
