@@ -31,7 +31,7 @@ export function openBuilds(tree: Tree, roleOf: (file: string) => Role): Builds {
   };
   const keys = new WeakMap<Unit, string>();
   const whole = (unit: Unit): WholeBuild => {
-    if (!keys.has(unit)) keys.set(unit, digest(stringify([unit.source, unit.label, unit.applier])));
+    if (!keys.has(unit)) keys.set(unit, digest(stringify(unit.source)));
     return tree.memo.get("build", keys.get(unit) ?? "", () => {
       try {
         const build = buildUnit(unit, context, roleOf);

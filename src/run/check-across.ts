@@ -29,7 +29,7 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
   );
   const checkedOf = (id: UnitId): Checked[] => {
     const unit = plan.unit(id);
-    if (!unit) return [];
+    if (!unit || unit.isUmbrella) return [];
     const { source } = unit;
     if (source.kind === "file" && settings.ignores(source.file)) return [];
     const { records, ...traits } = each.recordsOf(id);
