@@ -1,5 +1,5 @@
 import { child, isList } from "../base/json.ts";
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { KindSchema } from "../model/schema.ts";
 import type { Hint } from "./field-hints.ts";
 import type { Stray } from "./walk.ts";

@@ -1,7 +1,7 @@
 import { child, formatPath, isObject, type Json, type Path } from "../base/json.ts";
 import { nearest, wordsOf } from "../base/spelling.ts";
 import { quoted } from "../base/text.ts";
-import type { ApplierName } from "../model/batch.ts";
+import type { ApplierName } from "../model/applier.ts";
 import type { KindSchema, Schema, SchemaSource } from "../model/schema.ts";
 import { propertyOf } from "../model/schema.ts";
 import { asWritten } from "../model/unknown.ts";

@@ -1,5 +1,5 @@
 import { baseName, folderOf } from "../base/paths.ts";
-import type { Built, WholeBuild } from "../model/built.ts";
+import { type Built, type WholeBuild, wholeGap } from "../model/built.ts";
 import type { Diagnostic } from "../model/report.ts";
 import { KUSTOMIZATION_NAMES, kustomizationFile } from "../model/tree-walk.ts";
 import { locate } from "../report/locate.ts";
@@ -19,12 +19,14 @@ export interface Printout {
 export function printoutOf(selection: Selection, path: string): Printout {
   const { tree, objects } = selection.project;
   const builds = buildsOf(selection, path);
-  const fatal = builds.flatMap(({ findings, fails }) =>
-    findings.filter(({ outcome, severity }) => severity === "error" && fails !== false && outcome !== "dropped"),
-  );
+  const fatal = builds.flatMap(({ findings, fails }) => {
+    const errors = findings.filter(({ outcome, severity }) => severity === "error" && outcome !== "dropped");
+    if (fails === false) return [];
+    return fails && errors.length === 0 ? findings.filter(({ outcome }) => outcome === "unchecked") : errors;
+  });
   const findings = fatal.map((finding) => traceFinding(finding, objects));
   return {
-    objects: builds.flatMap((build) => build.objects),
+    objects: builds.flatMap((build) => build.objects).filter((object) => wholeGap(object)?.reason !== "patch"),
     errors: locate(
       mergeFindings([{ findings }], () => 1),
       tree,
