@@ -1,5 +1,5 @@
-import { Session } from "../../src/run/session.ts";
 import { pretty } from "../../src/output/pretty.ts";
+import { Session } from "../../src/run/session.ts";
 
 const EXAMPLE = "examples/shop.yaml";
 const ESCAPE = "\u001b[";
