@@ -1,5 +1,6 @@
-import type { JsonObject } from "../base/json.ts";
+import type { JsonObject, Path } from "../base/json.ts";
 import type { Build, Built, WholeBuild } from "../model/built.ts";
+import type { ChartPin } from "../model/chart.ts";
 import type { Location } from "../model/finding.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Source, Unit } from "../model/unit.ts";
@@ -12,6 +13,8 @@ export interface BuildContext {
   readonly tree: Tree;
   kustomize(request: KustomizeRequest): WholeBuild;
   helm(release: Release): WholeBuild;
+  /** Only under `--render`, and for a chart that has been pulled. */
+  pulledChart?(pin: ChartPin, release: PinnedRelease): WholeBuild | undefined;
 }
 
 export interface KustomizeRequest {
@@ -30,7 +33,7 @@ export interface Release {
   readonly name?: string;
   readonly namespace?: string;
   /** A later one wins. */
-  readonly values?: readonly ({ readonly file: string } | { readonly inline: JsonObject; readonly at: Location })[];
+  readonly values?: readonly ({ readonly file: string } | InlineValues)[];
   /** Helm's `--set` flags, which win over the values. */
   readonly parameters?: readonly Parameter[];
   /** What the cluster is said to serve, besides what kubevet knows of. */
@@ -40,6 +43,15 @@ export interface Release {
   readonly unknown?: string;
   /** What asks for it. Default: the chart. */
   readonly at?: Location;
+}
+
+export type PinnedRelease = Omit<Release, "folder"> & { readonly at: Location };
+
+export interface InlineValues {
+  readonly inline: JsonObject;
+  readonly at: Location;
+  /** Where one of them is written. Default: at its path from `at`. */
+  readonly locate?: (path: Path) => Location | undefined;
 }
 
 export interface Parameter {

@@ -17,6 +17,10 @@ export interface Gap {
 export interface Writing extends Location {
   /** The text there is the field itself, as in a resource or a merge patch, so a fix may edit it. */
   readonly isVerbatim?: boolean;
+  /** Where a template took the value from. */
+  readonly from?: Location;
+  /** The template that wrote the field, when the repository lacks it and this place stands in. */
+  readonly template?: string;
 }
 
 /**

@@ -2,12 +2,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf, UsageError } from "../base/errors.ts";
 import { counted, listed } from "../base/text.ts";
+import type { PulledCharts } from "../model/chart.ts";
 import type { KindName, KindSchema, SchemaOrigin, SchemaSource } from "../model/schema.ts";
 import { type StoreSettings, storeRoot } from "../system/user-folders.ts";
 import { builtinSchemas } from "./builtin.ts";
+import { pulledCharts } from "./charts/stored.ts";
 import { kindOfFile } from "./kind-file.ts";
 import { fileOfKey, keyOf, nameOfKey } from "./kind-key.ts";
-import { BUILTIN_FOLDER, checkStoreFormat, folderOf } from "./layout.ts";
+import { BUILTIN_FOLDER, chartFolder, checkStoreFormat, folderOf } from "./layout.ts";
 import { locatedSchemas } from "./located.ts";
 import { LOCK_NAME, type Lock, labelOf, pinnedSet, readLock, type SchemaSet, setsOf } from "./lock.ts";
 
@@ -28,6 +30,7 @@ interface StoredSchemas {
   readonly added: SchemaSource;
   readonly located: SchemaSource;
   readonly pulled: SchemaSource;
+  readonly charts: PulledCharts;
   /** Changes whenever an answer may, `fetchMissing` included. */
   readonly fingerprint: string;
   readonly notes: readonly string[];
@@ -36,8 +39,9 @@ interface StoredSchemas {
 }
 
 export function storedSchemas(settings: SchemaSettings): StoredSchemas {
-  const inUse = setsInUse(readLock(settings.projectRoot), settings.pins);
-  const root = inUse.length > 0 ? storeRoot(settings) : "";
+  const lock = readLock(settings.projectRoot);
+  const inUse = setsInUse(lock, settings.pins);
+  const root = inUse.length + lock.charts.size > 0 ? storeRoot(settings) : "";
   if (root) checkStoreFormat(root);
   const present = inUse.filter((set) => existsSync(folderOf(root, set)));
   const absent = inUse.filter((set) => !present.includes(set));
@@ -46,13 +50,16 @@ export function storedSchemas(settings: SchemaSettings): StoredSchemas {
   const cluster = present.find((set) => set.builtin?.minor === settings.minor);
   const pulled = present.filter((set) => set.source.type === "catalog");
   const added = present.filter((set) => set.source.type !== "catalog");
+  const charts = new Map([...lock.charts].filter(([, chart]) => existsSync(chartFolder(root, chart))));
   return {
     builtin: cluster && clusterKinds(root, cluster, settings.minor),
     added: sourceOf(root, added, "added"),
     located,
     pulled: sourceOf(root, pulled, "catalog"),
+    charts: pulledCharts(root, charts),
     get fingerprint() {
-      return [...present.map((set) => `${labelOf(set)} ${set.digest}`), located.fingerprint()].join("\n");
+      const ofCharts = Array.from(charts, ([label, { digest }]) => `${label} ${digest}`);
+      return [...present.map((set) => `${labelOf(set)} ${set.digest}`), ...ofCharts, located.fingerprint()].join("\n");
     },
     get notes() {
       return [...notes, ...located.notes];

@@ -1,9 +1,10 @@
 import { chartPaths, dependenciesOf, partOfChart } from "../../charts/files.ts";
 import type { WholeBuild } from "../../model/built.ts";
 import type { BuildContext, Release } from "../builder.ts";
-import { readManifests } from "../files.ts";
+import { readManifests, skippedFinding } from "../files.ts";
 
 export const HELM_TEMPLATE = "Helm template";
+const RENDER = "run with --render to check what the chart makes of it";
 
 /** What can be told of a release without running its templates: the `crds/`, and the templates that have no actions. */
 export function helm(release: Release, { tree }: BuildContext): WholeBuild {
@@ -20,7 +21,10 @@ export function helm(release: Release, { tree }: BuildContext): WholeBuild {
   const hasSubcharts = dependenciesOf(tree, release.folder).length > 0 || paths.some(([name]) => name.endsWith(".tgz"));
   return {
     objects: read.flatMap(({ objects }) => objects),
-    findings: read.flatMap(({ findings }) => findings),
+    findings: [
+      ...read.flatMap(({ findings }) => findings),
+      ...Array.from(skipped.keys(), (file) => skippedFinding(file, 1, HELM_TEMPLATE, RENDER)),
+    ],
     skipped,
     crdFiles,
     isComplete: skipped.size === 0 && !hasSubcharts,

@@ -36,14 +36,7 @@ export function inflate(
     loader.folder,
     `${home.text || "charts"}/${version && repo ? `${name.text}-${version}/` : ""}${name.text}`,
   );
-  if (!name.text || loader.typeOf(folder) !== "folder") {
-    if (repo) loader.leaveOut(name, "remote", `the chart ${quoted(name.text)} is not in the repository`);
-    else if (name.text) loader.find(name, `${home.text || "charts"}/${name.text}`);
-    loader.log.lacksObjects = true;
-    return [];
-  }
-  const release = context.helm({
-    folder: context.tree.real(folder),
+  const settings = {
     name: at("releaseName").text || undefined,
     namespace: at("namespace").text || namespace || undefined,
     values,
@@ -52,7 +45,17 @@ export function inflate(
       .map(({ text }) => text),
     skipsCrds: !at("includeCRDs").isTrue,
     at: name.where(),
-  });
+  };
+  const release =
+    name.text && loader.typeOf(folder) === "folder"
+      ? context.helm({ ...settings, folder: context.tree.real(folder) })
+      : context.pulledChart?.({ repository: repo, name: name.text, version }, settings);
+  if (!release) {
+    if (repo) loader.leaveOut(name, "remote", `the chart ${quoted(name.text)} is not in the repository`);
+    else if (name.text) loader.find(name, `${home.text || "charts"}/${name.text}`);
+    loader.log.lacksObjects = true;
+    return [];
+  }
   const { log } = loader;
   for (const finding of release.findings) log.findings.add(finding);
   for (const [file, reason] of release.skipped ?? []) log.skipped.set(file, reason);
