@@ -71,13 +71,23 @@ function podSpec({ pick, maybe, name, text }: Dice): Data {
 function randomObject(dice: Dice) {
   const { pick, maybe, some, name, namespace, pairs } = dice;
   const pod = pick(...PODS);
-  const subject = () => ({ kind: pick("ServiceAccount", "ServiceAccount", "User"), name: pick(name(), name(), "default"), namespace: namespace(0.7) });
-  const binding = () => ({ roleRef: { apiGroup: RBAC, kind: pick("Role", "ClusterRole"), name: name() }, subjects: some(2, subject) });
+  const subject = () => ({
+    kind: pick("ServiceAccount", "ServiceAccount", "User"),
+    name: pick(name(), name(), "default"),
+    namespace: namespace(0.7),
+  });
+  const binding = () => ({
+    roleRef: { apiGroup: RBAC, kind: pick("Role", "ClusterRole"), name: name() },
+    subjects: some(2, subject),
+  });
   const service = () => ({ name: name(), namespace: namespace(0.7) });
   const workload = (): [string, string, Data] => [pod.apiVersion, pod.kind, pod.wrap(podSpec(dice))];
   const [apiVersion, kind, body] = pick<() => [string, string, Data]>(
-    workload, workload, workload, workload,
-    () => ["v1", "ConfigMap", { data: { k: "v", n: "8", doc: pick('{"a": {"b": 1}}', "a:\n  b: 1\n") } }],
+    workload,
+    workload,
+    workload,
+    workload,
+    () => ["v1", "ConfigMap", { data: { k: "v", n: "8", doc: pick('{"a": {"b": 1}}', "a:\n  b: c\n") } }],
     () => ["v1", "Secret", { type: "x/y", data: { k: "dg==" } }],
     () => ["v1", "ServiceAccount", {}],
     () => ["v1", "Service", { spec: { ports: [{ port: 80 }], selector: maybe(0.5, pairs) } }],
@@ -89,14 +99,27 @@ function randomObject(dice: Dice) {
       pick<[string, string, Data]>(
         ["scheduling.k8s.io/v1", "PriorityClass", {}],
         ["autoscaling/v2", "HorizontalPodAutoscaler", { spec: { scaleTargetRef: { name: name() } } }],
-        ["networking.k8s.io/v1", "Ingress", { spec: { tls: [{ secretName: name() }], defaultBackend: { service: { name: name() } } } }],
+        [
+          "networking.k8s.io/v1",
+          "Ingress",
+          { spec: { tls: [{ secretName: name() }], defaultBackend: { service: { name: name() } } } },
+        ],
         ["apiregistration.k8s.io/v1", "APIService", { spec: { service: service() } }],
-        ["admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", { webhooks: [{ clientConfig: { service: service() } }] }],
+        [
+          "admissionregistration.k8s.io/v1",
+          "MutatingWebhookConfiguration",
+          { webhooks: [{ clientConfig: { service: service() } }] },
+        ],
         ["networking.k8s.io/v1", "NetworkPolicy", { spec: { podSelector: pick({}, { matchLabels: pairs() }) } }],
       ),
   )();
   const annotations = maybe(0.2, () => pick(pairs(), { "config.kubernetes.io/local-config": pick("true", "false") }));
-  return { apiVersion, kind, metadata: { name: name(), namespace: namespace(), labels: maybe(0.4, pairs), annotations }, ...body };
+  return {
+    apiVersion,
+    kind,
+    metadata: { name: name(), namespace: namespace(), labels: maybe(0.4, pairs), annotations },
+    ...body,
+  };
 }
 
 type Known = ReturnType<typeof randomObject>;
@@ -106,16 +129,36 @@ function replacement({ pick, maybe, text }: Dice, known: Known[]): Data {
   const paths: Record<string, string[]> = {
     ConfigMap: ["data.k", "data.n", "data.doc.a.b"],
     Service: ["spec.ports.0.port", "spec.ports.[port=80].name", "spec.ports.*.port"],
-    Deployment: ["spec.template.spec.containers.[name=main].env.[name=A].value", "spec.template.spec.containers.0.image"],
+    Deployment: [
+      "spec.template.spec.containers.[name=main].env.[name=A].value",
+      "spec.template.spec.containers.0.image",
+    ],
   };
   const path = (kind: string) => pick(...(paths[kind] ?? ["metadata.name"]));
   const split = () => ({ delimiter: pick(".", ":"), index: pick(0, 0, 1, -1) });
-  const fresh = pick("metadata.labels.app", "metadata.annotations.[a.io/b]", "spec.extra.[name=x].value", "spec.more.0");
-  const target = pick({ fieldPaths: [fresh], options: { create: true } }, { fieldPaths: [path(to.kind)], options: maybe(0.4, split) });
+  const fresh = pick(
+    "metadata.labels.app",
+    "metadata.annotations.[a.io/b]",
+    "spec.extra.[name=x].value",
+    "spec.more.0",
+  );
+  const target = pick(
+    { fieldPaths: [fresh], options: { create: true } },
+    { fieldPaths: [path(to.kind)], options: maybe(0.4, split) },
+  );
   const source = { kind: from.kind, name: from.metadata.name, fieldPath: path(from.kind).replace(/\*|\.doc.*/, "0") };
   return {
-    ...pick<Data>({ source: { ...source, options: maybe(0.1, split) } }, { sourceValue: text() }),
-    targets: [{ select: { kind: to.kind, name: maybe(0.5, () => pick("a", "a|b", ".*")) }, reject: maybe(0.2, () => [pick({ name: "b" }, { labelSelector: "tier" })]), ...target }],
+    ...pick<Data>(
+      { source: { ...source, options: maybe(0.1, split) } },
+      { sourceValue: paths[to.kind] ? text() : "given" },
+    ),
+    targets: [
+      {
+        select: { kind: to.kind, name: maybe(0.5, () => pick("a", "a|b", ".*")) },
+        reject: maybe(0.2, () => [pick({ name: "b" }, { labelSelector: "tier" })]),
+        ...target,
+      },
+    ],
   };
 }
 
@@ -123,10 +166,22 @@ function builtIn({ pick, maybe, pairs, name, namespace }: Dice): Data {
   const fieldSpecs = [{ path: "metadata/name" }];
   const [kind, settings] = pick<[string, Data]>(
     ["PrefixSuffixTransformer", { prefix: "t-", suffix: maybe(0.5, () => "-t"), fieldSpecs }],
-    ["LabelTransformer", { labels: pairs(), fieldSpecs: [{ path: "spec/template/metadata/labels", create: pick(true, false) }] }],
-    ["NamespaceTransformer", { unsetOnly: pick(true, false), setRoleBindingSubjects: pick("none", "allServiceAccounts") }],
+    [
+      "LabelTransformer",
+      { labels: pairs(), fieldSpecs: [{ path: "spec/template/metadata/labels", create: pick(true, false) }] },
+    ],
+    [
+      "NamespaceTransformer",
+      { unsetOnly: pick(true, false), setRoleBindingSubjects: pick("none", "allServiceAccounts") },
+    ],
     ["ImageTagTransformer", { imageTag: { name: "app", tagSuffix: "-t" } }],
-    ["ValueAddTransformer", { targets: [{ fieldPath: pick("metadata/namespace", "spec/path"), filePathPosition: pick(0, 1) }] }],
+    [
+      "ValueAddTransformer",
+      {
+        value: "given",
+        targets: [{ fieldPath: pick("metadata/namespace", "spec/path"), filePathPosition: pick(0, 1) }],
+      },
+    ],
   );
   return { apiVersion: "builtin", kind, metadata: { name: name(), namespace: namespace(0.9) }, ...settings };
 }
@@ -135,25 +190,45 @@ const CONFIGURATIONS = [
   { nameReference: [{ kind: "ConfigMap", fieldSpecs: [{ kind: "Widget", path: "spec/ref" }] }] },
   { commonLabels: [{ kind: "Widget", path: "spec/template/metadata/labels", create: true }] },
   { commonLabels: [{ path: "spec/template/metadata/labels", create: true }] },
-  { namespace: [{ kind: "Widget", path: "spec/where", create: true }], replicas: [{ kind: "Widget", path: "spec/size", create: true }] },
+  {
+    namespace: [{ kind: "Widget", path: "spec/where", create: true }],
+    replicas: [{ kind: "Widget", path: "spec/size", create: true }],
+  },
   { varReference: [{ kind: "ConfigMap", path: "data" }], namePrefix: [{ kind: "Widget", path: "spec/ref" }] },
 ];
 
 const yamlOf = (value: unknown) => dump(JSON.parse(JSON.stringify(value)));
 
 /** Writes a kustomization and all beneath it, and gives the objects that its files hold. */
-function addKustomization(dice: Dice, files: Record<string, string>, folder: string, depth: number, parents?: Known[]): Known[] {
+function addKustomization(
+  dice: Dice,
+  files: Record<string, string>,
+  folder: string,
+  depth: number,
+  parents?: Known[],
+): Known[] {
   const { pick, maybe, some, name, namespace, pairs, text } = dice;
   const own = [...new Map(some(depth === 0 ? 6 : 2, () => randomObject(dice)).map((one) => [one.kind, one])).values()];
   const bases = depth > 0 ? some(2, () => undefined).map((_, index) => `base${index}`) : [];
-  const known = [...(parents ?? []), ...bases.flatMap((base) => addKustomization(dice, files, `${folder}${base}/`, depth - 1))];
-  const fresh = own.filter((one) => dice.roll() < 0.1 || !known.some((old) => old.kind === one.kind && old.metadata.name === one.metadata.name));
+  const known = [
+    ...(parents ?? []),
+    ...bases.flatMap((base) => addKustomization(dice, files, `${folder}${base}/`, depth - 1)),
+  ];
+  const fresh = own.filter(
+    (one) =>
+      dice.roll() < 0.1 || !known.some((old) => old.kind === one.kind && old.metadata.name === one.metadata.name),
+  );
   known.push(...fresh);
   const components = parents ? undefined : maybe(0.15, () => ["part"]);
   if (components) addKustomization(dice, files, `${folder}part/`, 0, known);
   const generator = (kind: string) => {
     const old = maybe(0.7, () => known.find((one) => one.kind === kind));
-    const metadata = old?.metadata ?? { name: name(), namespace: namespace(), labels: undefined, annotations: undefined };
+    const metadata = old?.metadata ?? {
+      name: name(),
+      namespace: namespace(),
+      labels: undefined,
+      annotations: undefined,
+    };
     if (!old) known.push({ apiVersion: "v1", kind, metadata });
     return {
       name: metadata.name,
@@ -162,12 +237,25 @@ function addKustomization(dice: Dice, files: Record<string, string>, folder: str
       literals: maybe(0.8, () => [`k=${pick(text(), `"${text()}"`, "long".repeat(20))}`]),
       envs: maybe(0.2, () => ["vars.env"]),
       files: maybe(0.2, () => [pick("vars.env", "other=vars.env")]),
-      options: maybe(0.3, () => ({ labels: maybe(0.5, pairs), disableNameSuffixHash: pick(true, false), immutable: pick(true, false) })),
+      options: maybe(0.3, () => ({
+        labels: maybe(0.5, pairs),
+        disableNameSuffixHash: pick(true, false),
+        immutable: pick(true, false),
+      })),
     };
   };
   const one = pick(...known);
   const scaled = known.find(({ kind }) => /^(?:Deployment|StatefulSet|Replica)/.test(kind));
-  const image = () => ({ name: pick("app", "host:5000/app", ".*r"), ...pick<Data>({ newName: "new" }, { newTag: "9" }, { digest: "sha256:ff" }, { newTag: "9", digest: "sha256:ff" }, { tagSuffix: "-s" }) });
+  const image = () => ({
+    name: pick("app", "host:5000/app", ".*r"),
+    ...pick<Data>(
+      { newName: "new" },
+      { newTag: "9" },
+      { digest: "sha256:ff" },
+      { newTag: "9", digest: "sha256:ff" },
+      { tagSuffix: "-s" },
+    ),
+  });
   const rename = [{ op: "add", path: "/metadata/name", value: "renamed" }];
   const relabel = { apiVersion: "v1", kind: one.kind, metadata: { name: "any", labels: { app: "patched" } } };
   files[`${folder}all.yaml`] = fresh.map(yamlOf).join("---\n");
@@ -185,15 +273,23 @@ function addKustomization(dice: Dice, files: Record<string, string>, folder: str
     namePrefix: maybe(0.5, () => pick("p-", "q-", "r-")),
     nameSuffix: maybe(0.25, () => pick("-s", "-t")),
     commonLabels: maybe(0.2, pairs),
-    labels: maybe(0.2, () => [{ pairs: pairs(), includeSelectors: pick(true, false), includeTemplates: pick(true, false) }]),
+    labels: maybe(0.2, () => [
+      { pairs: pairs(), includeSelectors: pick(true, false), includeTemplates: pick(true, false) },
+    ]),
     commonAnnotations: maybe(0.15, pairs),
     images: maybe(0.25, () => some(2, image)),
     replicas: scaled && maybe(0.3, () => [{ name: scaled.metadata.name, count: 3 }]),
-    patches: maybe(0.15, () => [{ target: { kind: one.kind, name: one.metadata.name }, patch: yamlOf(pick<unknown>(rename, relabel)) }]),
+    patches: maybe(0.15, () => [
+      { target: { kind: one.kind, name: one.metadata.name }, patch: yamlOf(pick<unknown>(rename, relabel)) },
+    ]),
     replacements: maybe(0.2, () => [replacement(dice, known)]),
     transformers: maybe(0.12, () => [yamlOf(builtIn(dice))]),
-    vars: maybe(0.08, () => [{ name: "V", objref: { apiVersion: one.apiVersion, kind: one.kind, name: one.metadata.name } }]),
-    sortOptions: maybe(0.1, () => pick<Data>({ order: "fifo" }, { order: "legacy", legacySortOptions: { orderLast: ["ConfigMap"] } })),
+    vars: maybe(0.08, () => [
+      { name: "V", objref: { apiVersion: one.apiVersion, kind: one.kind, name: one.metadata.name } },
+    ]),
+    sortOptions: maybe(0.1, () =>
+      pick<Data>({ order: "fifo" }, { order: "legacy", legacySortOptions: { orderLast: ["ConfigMap"] } }),
+    ),
     buildMetadata: maybe(0.06, () => [pick("originAnnotations", "transformerAnnotations", "managedByLabel")]),
   });
   return known;

@@ -50,18 +50,18 @@ function reportConflict(spec: FieldSpec, twin: FieldSpec, site: Site): void {
   });
 }
 
+/** Even a merge into nothing drops specs: one for all kinds goes when one for a single kind has its path. */
 export function mergeFields(own: Fields | undefined, more: Fields, site: Site): Fields {
-  if (!own || (own === more && own === defaultFields())) return more;
-  const references = [...own.nameReference];
+  if (more === defaultFields() && (own ?? more) === more) return more;
+  const references = [...(own?.nameReference ?? [])];
   for (const reference of more.nameReference) {
     const isSame = (other: NameReference): boolean => compareKinds(other, reference) === 0;
-    if (!references.some(isSame)) references.push(reference);
-    for (const [index, other] of references.entries()) {
-      if (!isSame(other)) continue;
-      references[index] = { ...other, referrers: mergeSpecs(other.referrers, reference.referrers, site) };
-    }
+    const index = references.findIndex(isSame);
+    const known = references[index];
+    if (known) references[index] = { ...known, referrers: mergeSpecs(known.referrers, reference.referrers, site) };
+    else references.push(reference);
   }
-  return fieldsOf((name) => mergeSpecs(own[name], more[name], site), references);
+  return fieldsOf((name) => mergeSpecs(own?.[name] ?? [], more[name], site), references);
 }
 
 /** kustomize's own fields, with those of a kustomization's `configurations`. */
@@ -76,7 +76,7 @@ export function configuredFields(paths: Setting, loader: Loader): Fields {
       .items()
       .map((item) => ({ ...gvkOf(item), referrers: fieldSpecsOf(item.at("fieldSpecs")) }));
     const fields = fieldsOf((name) => fieldSpecsOf(root.at(name)), references);
-    custom = mergeFields(custom ?? fieldsOf(() => [], []), fields, loader);
+    custom = mergeFields(custom, fields, loader);
   }
   return custom ? mergeFields(defaultFields(), custom, loader) : defaultFields();
 }

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type Path } from "../../base/json.ts";
+import { child, isList, isObject, type Json, listAt, type Path } from "../../base/json.ts";
 import { compileRegex } from "../../base/regex.ts";
 import { quoted } from "../../base/text.ts";
 import { Misfit, splitPath, withItems, withKey } from "./field-specs.ts";
@@ -32,20 +32,26 @@ function filterOf(step: string): { key: string; wanted: string } | undefined {
 }
 
 /** The one field that a source's path leads to. A filter must equal an item's value, and `-` is the last item. */
-export function lookUp(object: Json, steps: readonly string[]): Json | undefined {
-  let value: Json | undefined = object;
+export function lookUp(object: Json, steps: readonly string[]): { value: Json; path: Path } | undefined {
+  let value = object;
+  const path: (string | number)[] = [];
   for (const step of steps.map((one) => one.trim()).filter(Boolean)) {
-    if (isFilter(step)) {
-      const filter = filterOf(step);
-      const fits = (item: Json): boolean => {
-        const field = filter?.key ? child(item, filter.key) : item;
-        return field !== undefined && textOf(field) === filter?.wanted;
-      };
-      value = isList(value) ? value.find(fits) : undefined;
-    } else if (step === "-") value = isList(value) ? value.at(-1) : undefined;
-    else value = step === "*" ? undefined : child(value, isIndex(step) ? Number(step) : step);
+    const key = isFilter(step) || step === "-" ? placeIn(listAt(value), step) : isIndex(step) ? Number(step) : step;
+    const next = step === "*" ? undefined : child(value, key);
+    if (next === undefined) return undefined;
+    value = next;
+    path.push(key);
   }
-  return value;
+  return { value, path };
+}
+
+function placeIn(list: readonly Json[], step: string): number {
+  if (step === "-") return list.length - 1;
+  const filter = filterOf(step);
+  return list.findIndex((item) => {
+    const field = filter?.key ? child(item, filter.key) : item;
+    return field !== undefined && textOf(field) === filter?.wanted;
+  });
 }
 
 /** A change at every field that a target's path leads to. */
@@ -53,8 +59,8 @@ export interface PathEdit {
   readonly creates: boolean;
   /** `value` is undefined for a field that is being created. */
   apply(value: Json | undefined, path: Path): Json;
-  /** The path leads on into a string, which may hold JSON or YAML. */
-  enter(text: string, rest: readonly string[], path: Path): string | undefined;
+  /** The path leads on into a string or a null, which kustomize reads as YAML. Nothing when it has no such field. */
+  enter(text: string | null, rest: readonly string[], path: Path): string | null | undefined;
 }
 
 /** Nothing when the path leads to no field. Here a filter is a regular expression that matches anywhere in a value. */
@@ -67,12 +73,12 @@ export function editPath(object: Json, steps: readonly string[], edit: PathEdit)
       count++;
       return edit.apply(value, path);
     }
-    if (typeof value === "string") {
+    if (typeof value === "string" || value === null) {
       const text = edit.enter(value, steps.slice(depth), path);
       if (text !== undefined) count++;
       return text ?? value;
     }
-    if (value === null) return value;
+
     if (isIndex(step) || isFilter(step) || step === "*") {
       const list = value ?? [];
       if (!isList(list)) throw new Misfit(path, "is not a list");

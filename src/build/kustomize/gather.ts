@@ -124,7 +124,10 @@ function withComponent(entry: Setting, gathered: Gathered, layer: Layer & Outer)
     const own = new Loader(loader.tree, found.path, access, log);
     const root = openKustomization(kustomizationFiles(found.path, own), own);
     const result = root && gather(root, gathered, own, { ...layer, trail: trailTo(layer.trail, entry.text) });
-    if (result) return { ...result, resources: withoutDuplicates(result.resources, own) };
+    if (result) {
+      const fields = result.fields && mergeFields(undefined, result.fields, own);
+      return { ...result, fields, resources: withoutDuplicates(result.resources, own) };
+    }
   }
   log.lacksObjects = true;
   return gap ? { ...gathered, resources: gathered.resources.map((resource) => obscured(resource, gap)) } : gathered;

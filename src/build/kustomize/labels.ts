@@ -1,38 +1,42 @@
-import { child, isObject } from "../../base/json.ts";
+import { child, isObject, type Json, type JsonObject, type Path } from "../../base/json.ts";
 import type { Writer } from "../../model/built.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import { mergeSpecs } from "./configurations.ts";
 import type { Fields } from "./default-fields.ts";
-import { type Edit, edited, editFields, type FieldSpec, fieldSpec, fieldSpecsOf, Misfit } from "./field-specs.ts";
+import { edited, editFields, type FieldSpec, fieldSpec, fieldSpecsOf, Misfit } from "./field-specs.ts";
+import type { Resource } from "./resource.ts";
 import type { Setting } from "./setting.ts";
 import type { Site, Transformer } from "./site.ts";
 
-export const OWN_LABELS = fieldSpec({ group: "", version: "", kind: "" }, "metadata/labels", true);
-
-export function addingPairs(pairs: readonly (readonly [string, string])[]): Edit {
-  const added = Object.fromEntries(pairs);
-  return {
-    blank: {},
-    apply(value, path) {
-      if (value === null || isUnknown(value)) return value;
-      if (!isObject(value)) throw new Misfit(path, "must be a map");
-      return pairs.every(([key, text]) => child(value, key) === text) ? value : { ...value, ...added };
-    },
-  };
-}
+const OWN_LABELS = fieldSpec({ group: "", version: "", kind: "" }, "metadata/labels", true);
 
 /** Adds labels or annotations. */
 export function pairsTransformer(setting: Setting, specs: readonly FieldSpec[], site: Site): Transformer {
   const pairs = new Map(setting.entries());
   if (pairs.size === 0) return (resources) => resources;
-  const edit = addingPairs([...pairs].map(([key, { text }]) => [key, text]));
+  const texts = [...pairs].map(([key, { text }]) => [key, text] as const);
+  const added = Object.fromEntries(texts);
   const writer: Writer = (path, part) => {
     const pair = pairs.get(String(path.at(-1)));
     return { ...(pair ? pair.where(part) : setting.where()), isVerbatim: false };
   };
   const change = { site, setting, writer, purpose: "add labels or annotations" };
-  return (resources) =>
-    resources.map((resource) => edited(resource, change, (value) => editFields(value, resource.id, specs, edit)));
+  function addTo(resource: Resource): Resource {
+    const maps: { path: Path; before: JsonObject }[] = [];
+    const apply = (map: Json, path: Path): Json => {
+      if (map === null || isUnknown(map)) return map;
+      if (!isObject(map)) throw new Misfit(path, "must be a map");
+      maps.push({ path: [...path], before: map });
+      return texts.every(([key, text]) => child(map, key) === text) ? map : { ...map, ...added };
+    };
+    const result = edited(resource, change, (value) => editFields(value, resource.id, specs, { blank: {}, apply }));
+    if (maps.length < 2) return result;
+    const ties = texts
+      .map(([key]) => maps.filter(({ before }) => child(before, key) === undefined).map(({ path }) => [...path, key]))
+      .filter((tie) => tie.length > 1);
+    return { ...result, ties: [...result.ties, ...ties] };
+  }
+  return (resources) => resources.map(addTo);
 }
 
 /** One entry of `labels`. */

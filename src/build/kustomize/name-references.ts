@@ -67,6 +67,7 @@ class Referrer {
 
   follow(links: readonly Link[]): Resource {
     const { followed } = this;
+    this.checkSubjects();
     const writer: Writer = (path) => {
       const target = followed.findLast((one) => startsWithPath(path, one.path))?.target;
       const field = path.at(-1) === "namespace" ? "namespace" : "name";
@@ -79,6 +80,17 @@ class Referrer {
         object,
       ),
     );
+  }
+
+  private checkSubjects(): void {
+    const { built, id } = this.resource;
+    for (const [index, subject] of id.kind === "RoleBinding" ? listAt(built.value, "subjects").entries() : []) {
+      const namespace = child(subject, "kind") === "ServiceAccount" ? child(subject, "namespace") : undefined;
+      if (subject !== null && (namespace === undefined || typeof namespace === "string")) continue;
+      const { at } = trace(built, subject === null ? ["subjects", index] : ["subjects", index, "namespace"]);
+      const fault = subject === null ? "an empty subject" : "a subject whose `namespace` is empty or not a string";
+      this.site.fail({ at, message: `${describe(id)} has ${fault}` });
+    }
   }
 
   private inField(field: Json, path: Path, link: Link): Json {

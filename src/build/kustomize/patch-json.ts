@@ -34,7 +34,8 @@ const RESPELLER: Speller = Object.assign(() => undefined, { respells: true });
 export function applyJsonPatch(target: Resource, patch: JsonPatch, site: Site): Resource {
   const { value: start } = target.built;
   const isAnnotated = isObject(valueAt(start, ANNOTATIONS)) || !hasBookkeeping(target);
-  let resource = isAnnotated ? target : changed(target, withValue(start, ANNOTATIONS, {}), nobody);
+  const untied = { ...target, ties: [] };
+  let resource: Resource = isAnnotated ? untied : changed(untied, withValue(start, ANNOTATIONS, {}), nobody);
   let hasFailed = wholeGap(target.built) !== undefined;
   let room = MAX_NODES;
   for (const [index, operation] of patch.operations.entries()) {

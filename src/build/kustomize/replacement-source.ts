@@ -9,11 +9,14 @@ import { lookUp, stepsOf } from "./field-paths.ts";
 import { gvkOf } from "./field-specs.ts";
 import { describe, isOfKind, textOf } from "./identity.ts";
 import { identitiesOf, type Resource } from "./resource.ts";
+import { writtenScalar } from "./resources-scalars.ts";
 import type { Setting } from "./setting.ts";
 import type { Site } from "./site.ts";
 
 export interface Source {
   readonly value: Json;
+  /** As it is written, such as `1.10`. Empty for a map or a list. */
+  readonly text: string;
   /** False when something out of view may have changed the object that it is taken from. */
   readonly isCertain: boolean;
 }
@@ -24,7 +27,7 @@ export function sourceOf(replacement: Setting, resources: readonly Resource[], s
   if (literal.isSet) {
     if (source.isSet)
       site.fail({ at: literal.where("key"), message: "a replacement has a `source` or a `sourceValue`, not both" });
-    return { value: literal.text, isCertain: true };
+    return { value: literal.text, text: literal.text, isCertain: true };
   }
   const resource = selected(source, resources, site);
   if (!resource) return undefined;
@@ -35,15 +38,19 @@ export function sourceOf(replacement: Setting, resources: readonly Resource[], s
   };
   const path = source.at("fieldPath");
   const field = quoted(path.text || "metadata.name");
-  const value = lookUp(resource.built.value, stepsOf(path.text || "metadata.name")) ?? null;
+  const { value = null, path: place = [] } = lookUp(resource.built.value, stepsOf(path.text || "metadata.name")) ?? {};
   if (value === null || (typeof value === "object" && Object.keys(value).length === 0)) {
     return fail(path, `${describe(resource.id)} has no ${field} for the replacement to copy`);
   }
   const [delimiter, index] = [source.at("options").at("delimiter"), source.at("options").at("index")];
-  if (!delimiter.text) return { value, isCertain };
+  const mayBeRespelled = typeof value !== "object" && (typeof value !== "string" || /^\d{4}-/.test(value));
+  const text = mayBeRespelled ? writtenScalar(site.tree, resource.built, place).text : textOf(value);
+  if (!delimiter.text) return { value, text, isCertain };
   if (typeof value === "object") return fail(delimiter, `${field} is no single value that a \`delimiter\` could split`);
-  const part = textOf(value).split(delimiter.text)[Number(index.text)];
-  return part === undefined ? fail(index, `${field} has no part ${index.text}`) : { value: part, isCertain };
+  const part = text.split(delimiter.text)[Number(index.text)];
+  return part === undefined
+    ? fail(index, `${field} has no part ${index.text}`)
+    : { value: part, text: part, isCertain };
 }
 
 /** Unlike a target, a source is named exactly, and must be one object. */

@@ -1,16 +1,17 @@
-import { formatPath, isList, isObject, type Json, type Path } from "../../base/json.ts";
+import { formatPath, isList, isObject } from "../../base/json.ts";
 import { quoted } from "../../base/text.ts";
 import { type Gap, wholeGap } from "../../model/built.ts";
-import { resolvePlain } from "../../yaml/scalars.ts";
+
 import { nameOf } from "./duplicates.ts";
-import { editEmbedded } from "./embedded.ts";
-import { editPath, type PathEdit, stepsOf } from "./field-paths.ts";
+import { editPath, stepsOf } from "./field-paths.ts";
 import { Misfit } from "./field-specs.ts";
-import { describe, textOf } from "./identity.ts";
+import { describe } from "./identity.ts";
 import type { Loader } from "./loader.ts";
 import { type Source, sourceOf } from "./replacement-source.ts";
 import { selectorOf } from "./replacement-targets.ts";
+import { copying } from "./replacement-values.ts";
 import { changed, obscured, type Resource } from "./resource.ts";
+import { writtenScalar } from "./resources-scalars.ts";
 import type { Setting } from "./setting.ts";
 import { loadSettings } from "./settings-file.ts";
 import { shapeFindings } from "./shape-check.ts";
@@ -68,22 +69,12 @@ function replace(resources: readonly Resource[], replacement: Setting, site: Sit
 
 function copy(source: Source, resource: Resource, target: Setting, path: Setting | undefined, site: Site): Resource {
   const options = target.at("options");
-  const creates = options.at("create").isTrue;
+
   const fieldPath = path?.text ?? "metadata.name";
   const setting = path ?? target;
-  // Within a string's own JSON or YAML, the delimiter counts for nothing.
-  const embedded: PathEdit = {
-    creates,
-    apply: (old, at) => settled(old, source.value, at),
-    enter: () => undefined,
-  };
-  const edit: PathEdit = {
-    creates,
-    apply: (old, at) => settled(old, spliced(old, source.value, options, at), at),
-    enter: (text, rest) => editEmbedded(text, rest, embedded),
-  };
+  const edit = copying(source, options, (at) => writtenScalar(site.tree, resource.built, at).text);
   let problem = `${describe(resource.id)} has no field ${quoted(fieldPath)} for the replacement to set`;
-  let help = creates ? undefined : "correct the path, narrow `select`, or add `options: {create: true}`";
+  let help = edit.creates ? undefined : "correct the path, narrow `select`, or add `options: {create: true}`";
   try {
     const value = editPath(resource.built.value, stepsOf(fieldPath), edit);
     if (isObject(value)) return changed(resource, value, setting.writer);
@@ -102,37 +93,4 @@ function copy(source: Source, resource: Resource, target: Setting, path: Setting
     });
   }
   return resource;
-}
-
-function isScalar(value: Json | undefined): boolean {
-  return value === null || typeof value !== "object";
-}
-
-/** An index before the first part adds a prefix, and one past the last a suffix. */
-function spliced(old: Json | undefined, value: Json, options: Setting, path: Path): Json {
-  const delimiter = options.at("delimiter").text;
-  if (!delimiter) return value;
-  if (!isScalar(old === undefined ? value : old))
-    throw new Misfit(path, "is no single value that a `delimiter` could split");
-  const parts = textOf(old).split(delimiter);
-  const index = Number(options.at("index").text);
-  parts.splice(Math.max(index, 0), index < 0 ? 0 : 1, textOf(value));
-  return parts.join(delimiter);
-}
-
-/** A scalar keeps its type and takes the new text. A new field has the type that the text has without quotes. */
-function settled(old: Json | undefined, value: Json, path: Path): Json {
-  if (!isScalar(old) || (old === undefined && !isScalar(value))) return value;
-  const text = textOf(value);
-  if (typeof old === "string" || (path.length === 3 && path[0] === "metadata" && path[1] === "annotations"))
-    return text;
-  const read = /^(?:y|n|yes|no|on|off)$/i.test(text) ? text : resolvePlain(text);
-  if (old === undefined || typeOf(read) === typeOf(old)) return read;
-  if (typeOf(old) === "a number" && typeOf(read) === "a whole number") return read;
-  throw new Misfit(path, `is ${typeOf(old)} and stays one, and the new value is not`);
-}
-
-function typeOf(value: Json): string {
-  if (typeof value === "bigint" || Number.isInteger(value)) return "a whole number";
-  return value === null ? "a null" : `a ${typeof value}`;
 }

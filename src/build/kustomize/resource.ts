@@ -1,6 +1,7 @@
 import { child, type JsonObject } from "../../base/json.ts";
 import { type Built, type Gap, revise, type Writer, wholeGap, withGaps } from "../../model/built.ts";
 import { type Identity, identify, identity } from "./identity.ts";
+import { followTies, type Tie } from "./ties.ts";
 
 /** An object within a build, with what kustomize remembers of it. Overlays share a base's, so none is ever changed. */
 export interface Resource {
@@ -17,29 +18,42 @@ export interface Resource {
   readonly vars: readonly string[];
   /** Helm rendered it, so `namespace` leaves it alone. */
   readonly isFromHelm: boolean;
+  readonly ties: readonly Tie[];
 }
 
 const NONE: readonly never[] = [];
 
 export function resourceOf(built: Built): Resource {
   const id = identify(built.value);
-  return { built, id, earlier: NONE, prefixes: NONE, suffixes: NONE, needsHash: false, vars: NONE, isFromHelm: false };
+  return {
+    built,
+    id,
+    earlier: NONE,
+    prefixes: NONE,
+    suffixes: NONE,
+    needsHash: false,
+    vars: NONE,
+    isFromHelm: false,
+    ties: NONE,
+  };
 }
 
 /** The resource after one more change. The same resource when the value is. */
 export function changed(resource: Resource, value: JsonObject, writer: Writer, adds?: boolean): Resource {
   const before = resource.built.value;
   if (value === before) return resource;
-  const built = revise(resource.built, value, writer, adds);
+  const revised = revise(resource.built, value, writer, adds);
+  const { built, ties } =
+    resource.ties.length > 0 ? followTies(revised, resource.ties) : { built: revised, ties: NONE };
   const hasSameType = value.kind === before.kind && value.apiVersion === before.apiVersion;
   const keeps = (key: string): boolean => child(value.metadata, key) === child(before.metadata, key);
-  if (hasSameType && keeps("name") && keeps("namespace")) return { ...resource, built };
+  if (hasSameType && keeps("name") && keeps("namespace")) return { ...resource, built, ties };
   const id = identify(value);
   // Only the kind, name and namespace are remembered, so earlier identities follow a change of apiVersion.
   const earlier = hasSameType
     ? resource.earlier
     : resource.earlier.map(({ kind, name, namespace }) => identity({ ...id, kind }, name, namespace));
-  return { ...resource, built, id, earlier };
+  return { ...resource, built, ties, id, earlier };
 }
 
 /** Notes its present identity, so that patches and references still find it after a change of name. */

@@ -60,7 +60,7 @@ function valueOf(name: string, entry: Setting, resources: readonly Resource[], s
   const path = entry.at("fieldref").at("fieldPath");
   // Here `ports[0]` is an index too.
   const steps = stepsOf(path.text || "metadata.name").flatMap((step) => /^(.*)\[(\d+)\]$/.exec(step)?.slice(1) ?? step);
-  const value = lookUp(source.built.value, steps);
+  const value = lookUp(source.built.value, steps)?.value;
   if (value === undefined && !wholeGap(source.built)) {
     const message = `${describe(source.id)} has no ${quoted(path.text)} for the var ${quoted(name)}`;
     site.fail({ at: path.where(), message, related: [{ at: nameOf(source), label: "the object" }] });
