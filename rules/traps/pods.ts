@@ -77,6 +77,8 @@ function portsOf(spec: Json | undefined): ContainerPort[] | undefined {
   if (isUnknown(spec) || isUnknown(child(spec, "containers")) || isUnknown(child(spec, "initContainers"))) {
     return undefined;
   }
+  // Such a pod is refused, and its ports are beside the point.
+  if (listAt(spec, "containers").length === 0) return undefined;
   const sidecars = listAt(spec, "initContainers").filter((item) => isUnknown(item) || child(item, "restartPolicy"));
   const ports: ContainerPort[] = [];
   for (const container of [...listAt(spec, "containers"), ...sidecars]) {

@@ -1,21 +1,13 @@
 import { quoted } from "../base/text.ts";
 import { PER_CHARACTER, spend, spendSurely } from "./budget.ts";
 import type { Checked } from "./check.ts";
+import type { Code, Frame } from "./code.ts";
 import { fail } from "./failure.ts";
 import type { Overload } from "./library/overload.ts";
 import { asBool, decide } from "./logic.ts";
 import { macroCode } from "./macros.ts";
 import type { Call, Item, MapLiteral, Node, Select } from "./syntax.ts";
 import { BuiltMap, List, Mapping, numberOf, Optional, typeNameOf, type Value } from "./values.ts";
-
-export interface Frame {
-  /** Gives a variable of the scope, or one that a macro has bound. */
-  readonly lookUp: (name: string) => Value;
-  readonly callHost?: (name: string, argument: Value) => Value;
-}
-
-/** Throws a `Fault`, an `UnknownRead` or `GaveUp`. */
-export type Code = (frame: Frame) => Value;
 
 const LIST_COST = 10;
 const MAP_COST = 30;

@@ -1,6 +1,6 @@
 import { spend, spendSurely } from "./budget.ts";
+import type { Code, Frame } from "./code.ts";
 import { compare } from "./compare.ts";
-import type { Code, Frame } from "./evaluate.ts";
 import { fail } from "./failure.ts";
 import { asBool, decide } from "./logic.ts";
 import type { Macro, Node } from "./syntax.ts";

@@ -1,6 +1,7 @@
 import { metered } from "./budget.ts";
 import { type Checked, Checker, type Scope } from "./check.ts";
-import { evaluate, type Frame } from "./evaluate.ts";
+import type { Frame } from "./code.ts";
+import { evaluate } from "./evaluate.ts";
 import { Fault, GaveUp, Overspent, UnknownRead } from "./failure.ts";
 import { parse } from "./parse.ts";
 import type { Value } from "./values.ts";

@@ -1,33 +1,20 @@
-import type { Argv, Options } from "yargs";
+import type { Argv } from "yargs";
 import { UsageError } from "../base/errors.ts";
-import { listed } from "../base/text.ts";
 import { serve } from "../lsp/server.ts";
 import { PACKAGE_VERSION } from "../system/package.ts";
 import { COMPLETE, completeCommand, completionCommand } from "./completion.ts";
 import { explainCommand } from "./explain.ts";
-import { CHECK_FLAGS, type FlagSpec, type FlagValues, optionsOf, SETTING_FLAGS } from "./flags.ts";
+import { CHECK_FLAGS, type FlagValues, optionsOf, SETTING_FLAGS } from "./flags.ts";
 import { initCommand } from "./init.ts";
 import { schemasCommand } from "./schemas.ts";
 import { SPLIT_FLAGS, splitCommand } from "./split.ts";
+import { yargsOptions } from "./yargs-options.ts";
 
 declare module "yargs" {
   interface Argv<T> {
     /** In yargs since 17.7, and not in its types. */
     usageConfiguration(configuration: { "hide-types": boolean }): Argv<T>;
   }
-}
-
-function helpFor({ describe, choices, repeatable }: FlagSpec): string {
-  return `${describe}${repeatable ? "; repeatable" : ""}${choices ? `\nOne of ${listed(choices)}` : ""}`;
-}
-
-/** A table of flags as yargs takes it. */
-export function yargsOptions(specs: Readonly<Record<string, FlagSpec>>): Record<string, Options> {
-  const entries = Object.entries(specs).map(([name, spec]) => {
-    const { type, choices, repeatable } = spec;
-    return [name, { type, describe: helpFor(spec), choices, array: repeatable, requiresArg: type === "string" }];
-  });
-  return Object.fromEntries(entries);
 }
 
 const EXAMPLES: [string, string][] = [
@@ -54,7 +41,7 @@ function createParser(args: readonly string[] = []): Argv {
       command
         .positional("paths", { describe: "Files, folders, or - for standard input (default: .)", type: "string" })
         .options(yargsOptions(CHECK_FLAGS))
-        .group(["format", "report", "fail-on"], "Output:")
+        .group(["format", "report", "fail-on", "print"], "Output:")
         .group(["render", "values", "render-remote"], "Rendering:")
         .group(["fix", "diff", "baseline", "no-baseline", "write-baseline"], "Fixing and tolerating:")
         .group([...Object.keys(SETTING_FLAGS), "stdin-filename"], "The cluster and the input:")

@@ -2,12 +2,12 @@ import type { Argv, CommandModule } from "yargs";
 import { Session } from "../run/session.ts";
 import { parseReference, parseVersioned, removeSchemas, useSchemas } from "../schemas/manage.ts";
 import type { StoreProject } from "../schemas/restore.ts";
-import { yargsOptions } from "./commands.ts";
 import { type FlagSpec, type FlagValues, optionsOf, SETTING_FLAGS } from "./flags.ts";
 import { add } from "./schemas-add.ts";
 import { list } from "./schemas-list.ts";
 import { projectHere } from "./schemas-project.ts";
 import { pull } from "./schemas-pull.ts";
+import { yargsOptions } from "./yargs-options.ts";
 
 type Flags = FlagValues<typeof SETTING_FLAGS>;
 

@@ -31,7 +31,7 @@ export function openBuilds(tree: Tree, roleOf: (file: string) => Role): Builds {
   };
   const keys = new WeakMap<Unit, string>();
   const whole = (unit: Unit): WholeBuild => {
-    if (!keys.has(unit)) keys.set(unit, digest(stringify(unit.source)));
+    if (!keys.has(unit)) keys.set(unit, digest(stringify([unit.source, restrictsLoading(unit)])));
     return tree.memo.get("build", keys.get(unit) ?? "", () => {
       try {
         const build = buildUnit(unit, context, roleOf);
@@ -61,8 +61,10 @@ function buildUnit(unit: Unit, context: BuildContext, roleOf: (file: string) => 
     case "folder":
       return buildFiles(context.tree, source.files, source.role === "literal" ? () => "literal" : roleOf);
     case "kustomization":
-      // Flux lifts the restriction and Argo CD may, and either can live in another repository.
-      return withExpectations(context.kustomize({ folder: source.folder, restrictsLoading: false }), source.expects);
+      return withExpectations(
+        context.kustomize({ folder: source.folder, restrictsLoading: restrictsLoading(unit) }),
+        source.expects,
+      );
     case "chart":
       return context.helm({ folder: source.folder });
     case "flux":
@@ -70,6 +72,11 @@ function buildUnit(unit: Unit, context: BuildContext, roleOf: (file: string) => 
     case "argocd":
       return buildArgo({ ...unit, source }, context);
   }
+}
+
+/** Flux lifts the restriction and Argo CD may, and either can live in another repository. */
+function restrictsLoading({ source, applier }: Unit): boolean {
+  return source.kind === "kustomization" && !!applier?.startsWith("kubectl");
 }
 
 const maskedForms = new WeakMap<Built, Built>();

@@ -68,7 +68,7 @@ test.each([".", "incidents/2-resource-before-crd.yaml"])("a second run on %s fin
 
 test.each([
   ["a merge patch", "{ apiVersion: v1, kind: Secret, metadata: { name: db }, stringData: { key: s3cr3t } }", "Secret"],
-  ["a JSON patch for any kind", "[{ op: add, path: /stringData, value: { key: s3cr3t } }]", ".*"],
+  ["a JSON patch for any kind", "- { op: add, path: /stringData, value: { key: s3cr3t } }", ".*"],
 ])("the value that %s gives a Secret stays out of the cache", async (_name, patch, kind) => {
   const cwd = makeRepository({
     "a.yaml": "apiVersion: v1\nkind: Secret\nmetadata: { name: db }\n",
