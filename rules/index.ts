@@ -3,9 +3,11 @@ import build from "./build/index.ts";
 import cel from "./cel/index.ts";
 import engine from "./engine/index.ts";
 import input from "./input/index.ts";
+import keys from "./keys/index.ts";
 import order from "./order/index.ts";
 import packs from "./packs/index.ts";
 import repository from "./repository/index.ts";
+import runtime from "./runtime/index.ts";
 import schema from "./schema/index.ts";
 import access from "./server/access/index.ts";
 import cluster from "./server/cluster/index.ts";
@@ -16,6 +18,7 @@ import network from "./server/network/index.ts";
 import pod from "./server/pod/index.ts";
 import storage from "./server/storage/index.ts";
 import workloads from "./server/workloads/index.ts";
+import strings from "./strings/index.ts";
 import traps from "./traps/index.ts";
 import updates from "./updates/index.ts";
 
@@ -38,6 +41,9 @@ const rules: readonly RuleInfo[] = [
   ...workloads,
   ...traps,
   ...updates,
+  ...strings,
+  ...keys,
+  ...runtime,
   ...packs,
 ];
 

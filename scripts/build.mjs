@@ -4,6 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { BUNDLED_FORMS } from "./bundled-forms.mjs";
 import { dataModulesPlugin } from "./data-modules.mjs";
 import { jsYamlPlugin } from "./js-yaml-patch.mjs";
 import { licencesOf } from "./licences.mjs";
@@ -21,6 +22,7 @@ const common = {
   minifySyntax: true,
   // The launcher runs the bundle as a plain script, which has `require` and no `import()`.
   supported: { "dynamic-import": false },
+  alias: BUNDLED_FORMS,
   metafile: true,
   logLevel: "warning",
 };

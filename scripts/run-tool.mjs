@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { BUNDLED_FORMS } from "./bundled-forms.mjs";
 import { dataModulesPlugin } from "./data-modules.mjs";
 import { jsYamlPlugin } from "./js-yaml-patch.mjs";
 
@@ -17,6 +18,7 @@ const outfile = fileURLToPath(new URL(`../dist/tool-${process.pid}.cjs`, import.
 await build({
   entryPoints: [entry],
   plugins: [dataModulesPlugin, jsYamlPlugin],
+  alias: BUNDLED_FORMS,
   outfile,
   bundle: true,
   platform: "node",

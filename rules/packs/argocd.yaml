@@ -30,3 +30,45 @@
   assert: object.metadata.?labels[?'app.kubernetes.io/part-of'].orValue('') == 'argocd'
   message: "`{self}` lacks the label `app.kubernetes.io/part-of: argocd`"
   effect: Argo CD does not find it
+
+- id: argocd/chart-without-revision
+  outcome: breaks
+  summary: An Application's source names a chart and no `targetRevision`.
+  why: Argo CD marks the Application as invalid, and never syncs it.
+  help: set `targetRevision` to the chart's version, or to `"*"` for the newest
+  source: &permissions https://github.com/argoproj/argo-cd/blob/master/util/argo/argo.go
+  kinds: [Application.argoproj.io]
+  at: &sources [spec.source, "spec.sources[*]"]
+  match: { self.chart: "*" }
+  unless: { self.targetRevision: "*" }
+  assert: self.chart == ''
+  message: the chart `{self.chart}` has no `targetRevision`
+  effect: Argo CD never syncs the Application
+
+- id: argocd/source-without-path
+  outcome: breaks
+  summary: An Application's source has none of `path`, `chart` and `ref`.
+  why: Argo CD marks the Application as invalid, and never syncs it.
+  help: set `path`, to `.` for the root of the repository
+  source: *permissions
+  kinds: [Application.argoproj.io]
+  at: *sources
+  match: { self.repoURL: "*" }
+  unless: { self.path: "*", self.chart: "*", self.ref: "*" }
+  # With `sources`, Argo CD does not read `source`.
+  assert: has(object.spec.sources) && has(object.spec.source)
+  message: the source has no `path` and no `chart`
+  effect: Argo CD never syncs the Application
+
+- id: argocd/two-destinations
+  outcome: breaks
+  summary: An Application's destination has both a `name` and a `server`.
+  why: Argo CD marks the Application as invalid, and never syncs it.
+  help: keep one of the two
+  source: *permissions
+  kinds: [Application.argoproj.io]
+  at: spec.destination.name
+  match: { spec.destination.server: "*" }
+  assert: self == '' || object.spec.destination.server == ''
+  message: the destination has both `name` and `server`
+  effect: Argo CD never syncs the Application

@@ -66,3 +66,60 @@
       kind: ServiceAccount
       name: "{self}"
       existing: shared
+
+- id: cloudnative-pg/image-without-version
+  outcome: rejected
+  summary: A Cluster's `imageName` has no tag that starts with PostgreSQL's version.
+  why: The operator reads the version from the tag, and its webhook refuses `latest` or a digest alone.
+  help: use a tag such as `17.5`
+  source: &webhook https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
+  kinds: [Cluster.postgresql.cnpg.io]
+  at: spec.imageName
+  unless: { self: "*${*" }
+  assert: self == '' || self.split('@')[0].matches(':[0-9][^/]*$')
+  message: the tag of `{self}` does not start with PostgreSQL's version
+  effect: the operator's webhook refuses the Cluster
+
+- id: cloudnative-pg/two-bootstraps
+  outcome: rejected
+  summary: A Cluster has both `initdb` and `recovery`.
+  why: The operator's webhook takes only one way to start. A patch that adds one must set the other to null.
+  help: keep one
+  source: *webhook
+  kinds: [Cluster.postgresql.cnpg.io]
+  at: spec.bootstrap
+  match: { self.initdb: "*", self.recovery: "*" }
+  assert: "false"
+  message: "`bootstrap` has both `initdb` and `recovery`"
+  effect: the operator's webhook refuses the Cluster
+
+- id: cloudnative-pg/source-not-defined
+  outcome: rejected
+  summary: A Cluster recovers from, or replicates, a source that is not among its `externalClusters`.
+  why: The operator's webhook refuses the Cluster.
+  help: add an item of that name to `externalClusters`
+  source: *webhook
+  kinds: [Cluster.postgresql.cnpg.io]
+  at: [spec.bootstrap.recovery.source, spec.bootstrap.pg_basebackup.source, spec.replica.source]
+  unless: { self: "*${*" }
+  assert: self == '' || object.spec.?externalClusters.orValue([]).exists(one, one.name == self)
+  message: no item of `externalClusters` is named `{self}`
+  effect: the operator's webhook refuses the Cluster
+
+- id: cloudnative-pg/fixed-parameter
+  outcome: rejected
+  summary: A Cluster sets a PostgreSQL parameter that the operator keeps for itself.
+  why: The operator's webhook refuses the Cluster.
+  help: remove it; libraries go in `spec.postgresql.shared_preload_libraries`
+  source: https://github.com/cloudnative-pg/cloudnative-pg/blob/main/pkg/postgres/configuration.go
+  kinds: [Cluster.postgresql.cnpg.io]
+  at:
+    - spec.postgresql.parameters.shared_preload_libraries
+    - spec.postgresql.parameters.data_directory
+    - spec.postgresql.parameters.hba_file
+    - spec.postgresql.parameters.primary_conninfo
+    - spec.postgresql.parameters.restore_command
+    - spec.postgresql.parameters.synchronous_standby_names
+  assert: self == ''
+  message: the operator sets this parameter itself
+  effect: the operator's webhook refuses the Cluster

@@ -75,3 +75,31 @@
     - match: { self: traefik }
       unless: *skipped
       crds: [traefik.io]
+
+- id: flux/oci-repository-type
+  outcome: breaks
+  summary: "A HelmRepository has an `oci://` URL and not `type: oci`."
+  why: Flux stalls the repository, and no release can get a chart from it.
+  help: "add `type: oci`"
+  source: https://github.com/fluxcd/source-controller/blob/main/internal/controller/helmrepository_controller.go
+  kinds: [HelmRepository.source.toolkit.fluxcd.io]
+  at: spec.url
+  match: { self: "oci://*" }
+  unless: { spec.type: oci }
+  assert: "false"
+  message: "an `oci://` URL needs `type: oci`"
+  effect: Flux fetches no chart from it
+
+- id: flux/tag-in-url
+  outcome: breaks
+  summary: An OCIRepository's URL has a tag or a digest.
+  why: Flux takes the version only from `ref`, and stalls the repository.
+  help: move it to `spec.ref`
+  source: https://github.com/fluxcd/source-controller/blob/main/internal/controller/ocirepository_controller.go
+  kinds: [OCIRepository.source.toolkit.fluxcd.io]
+  at: spec.url
+  match: { self: "oci://*/*:*" }
+  unless: { self: "*${*" }
+  assert: "false"
+  message: the URL must not have a tag or a digest
+  effect: Flux fetches nothing from it

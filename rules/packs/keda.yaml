@@ -64,3 +64,18 @@
   assert: size(namespaces) == 0 || self in namespaces
   message: the KedaController is in `{self}`, but its operator is in `{namespaces}`
   effect: the operator ignores it
+
+- id: keda/replica-bounds
+  outcome: rejected
+  summary: A ScaledObject's `minReplicaCount` is above its maximum, or its `idleReplicaCount` is not below its minimum.
+  why: KEDA's webhook refuses it.
+  help: keep `idleReplicaCount` below `minReplicaCount`, and that within `maxReplicaCount`
+  source: https://github.com/kedacore/keda/blob/main/apis/keda/v1alpha1/scaledobject_types.go
+  kinds: [ScaledObject.keda.sh]
+  at: spec.minReplicaCount
+  let:
+    # The autoscaler's own minimum is never 0.
+    least: "self > 0 ? self : 1"
+  assert: least <= object.spec.?maxReplicaCount.orValue(100) && object.spec.?idleReplicaCount.orValue(-1) < least
+  message: "`minReplicaCount` must be above `idleReplicaCount`, and not above `maxReplicaCount`"
+  effect: KEDA refuses it, and the workload is not scaled

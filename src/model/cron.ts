@@ -1,4 +1,5 @@
 import { counted, listed, quoted } from "../base/text.ts";
+import { goDuration, INT64_LIMIT } from "./duration.ts";
 import type { Format } from "./names.ts";
 
 interface Column {
@@ -19,23 +20,12 @@ const COLUMNS: readonly Column[] = [
 
 const SHORTHANDS = ["@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"];
 const EVERY = "@every ";
-const NANOSECONDS: Readonly<Record<string, number>> = {
-  ns: 1,
-  us: 1e3,
-  µs: 1e3,
-  μs: 1e3,
-  ms: 1e6,
-  s: 1e9,
-  m: 6e10,
-  h: 36e11,
-};
-const INT64_LIMIT = 2 ** 63;
 
 /** A CronJob's schedule, as the server's cron library reads it. */
 export const cronSchedule: Format = (text) => {
   if (text.includes("TZ")) return "must not name a time zone: set `timeZone` instead";
   if (text.startsWith(EVERY)) {
-    return isDuration(text.slice(EVERY.length)) ? undefined : "needs a duration such as `1h30m`, in units up to hours";
+    return goDuration(text.slice(EVERY.length));
   }
   if (text.startsWith("@")) {
     return SHORTHANDS.includes(text)
@@ -84,16 +74,4 @@ function valueOf(text: string, column: Column): number {
 /** NaN unless Go reads it as an integer that is not negative. */
 function numberOf(text: string): number {
   return /^\+?\d+$/.test(text) && Number(text) < INT64_LIMIT ? Number(text) : Number.NaN;
-}
-
-/** Go's durations: numbers with units, or a bare 0, of less than 292 years in all. */
-function isDuration(text: string): boolean {
-  const unsigned = text.replace(/^[-+]/, "");
-  let total = 0;
-  let read = 0;
-  for (const [part, amount, unit = ""] of unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|[uµμm]s|[smh])/gy)) {
-    total += Number(amount) * (NANOSECONDS[unit] ?? 0);
-    read += part.length;
-  }
-  return unsigned === "0" || (read > 0 && read === unsigned.length && total < INT64_LIMIT);
 }

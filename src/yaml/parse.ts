@@ -14,7 +14,7 @@ interface Parsed {
 }
 
 /** The options that scripts/js-yaml-patch.mjs adds. `events` is filled in even when parsing fails. */
-interface PatchedOptions extends ParserOptions {
+export interface PatchedOptions extends ParserOptions {
   readonly events: Event[];
   readonly maxEvents: number;
 }

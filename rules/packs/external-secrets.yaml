@@ -1,0 +1,55 @@
+- id: external-secrets/nothing-to-fetch
+  outcome: rejected
+  summary: An ExternalSecret has neither `data` nor `dataFrom`.
+  why: The operator's webhook refuses it, even when its template needs no value.
+  help: add `data` or `dataFrom`, beside `target` and not inside it
+  source: &validator https://github.com/external-secrets/external-secrets/blob/main/apis/externalsecrets/v1/externalsecret_validator.go
+  kinds: &kinds [ExternalSecret.external-secrets.io]
+  at: spec
+  unless: { "self.data[0]": "*", "self.dataFrom[0]": "*" }
+  assert: "false"
+  message: the ExternalSecret has no `data` and no `dataFrom`
+  effect: the operator's webhook refuses it
+
+- id: external-secrets/two-ways-to-fetch
+  outcome: rejected
+  summary: One item of `dataFrom` has both `extract` and `find`.
+  why: The operator's webhook refuses the ExternalSecret.
+  help: start another item with `-`
+  source: *validator
+  kinds: *kinds
+  at: ["spec.dataFrom[*]"]
+  match: { self.extract: "*", self.find: "*" }
+  assert: "false"
+  message: this item has both `extract` and `find`
+  effect: the operator's webhook refuses the ExternalSecret
+
+- id: external-secrets/policies-clash
+  outcome: rejected
+  summary: "An ExternalSecret has `deletionPolicy: Delete` for a Secret that it does not own."
+  why: The operator's webhook refuses it.
+  help: "use `creationPolicy: Owner`, or another `deletionPolicy`"
+  source: *validator
+  kinds: *kinds
+  at: spec.target.deletionPolicy
+  match: { self: Delete, spec.target.creationPolicy: [Merge, None, CreateOrMerge] }
+  assert: "false"
+  message: "`Delete` cannot go with `creationPolicy: {object.spec.target.creationPolicy}`"
+  effect: the operator's webhook refuses the ExternalSecret
+
+- id: external-secrets/key-fetched-twice
+  outcome: rejected
+  summary: Two items of an ExternalSecret's `data` have one `secretKey`.
+  why: The operator's webhook refuses it under the default `deletionPolicy`.
+  help: rename one, or remove it
+  source: *validator
+  kinds: *kinds
+  at: spec.data
+  match: { "self[1]": "*" }
+  unless: { spec.target.deletionPolicy: [Delete, Merge], "self[*].secretKey": "*${*" }
+  let:
+    keys: self.map(item, item.?secretKey.orValue(''))
+    repeated: keys.filter(key, key != '' && keys.indexOf(key) != keys.lastIndexOf(key))
+  assert: size(repeated) == 0
+  message: "two items have the `secretKey` `{repeated[0]}`"
+  effect: the operator's webhook refuses the ExternalSecret

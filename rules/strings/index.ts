@@ -1,0 +1,31 @@
+import invalidAlertRule from "./invalid-alert-rule.ts";
+import invalidAlertTemplate from "./invalid-alert-template.ts";
+import invalidAlertmanagerConfig from "./invalid-alertmanager-config.ts";
+import invalidDuration from "./invalid-duration.ts";
+import invalidEmbeddedFile from "./invalid-embedded-file.ts";
+import invalidImage from "./invalid-image.ts";
+import invalidJmespath from "./invalid-jmespath.ts";
+import invalidPromql from "./invalid-promql.ts";
+import invalidSchedule from "./invalid-schedule.ts";
+import invalidScrapeConfig from "./invalid-scrape-config.ts";
+import invalidSecretTemplate from "./invalid-secret-template.ts";
+import invalidTraefikRule from "./invalid-traefik-rule.ts";
+import typographicQuotes from "./typographic-quotes.ts";
+import undefinedCollectorComponent from "./undefined-collector-component.ts";
+
+export default [
+  invalidAlertRule,
+  invalidAlertTemplate,
+  invalidAlertmanagerConfig,
+  invalidDuration,
+  invalidEmbeddedFile,
+  invalidImage,
+  invalidJmespath,
+  invalidPromql,
+  invalidSchedule,
+  invalidScrapeConfig,
+  invalidSecretTemplate,
+  invalidTraefikRule,
+  typographicQuotes,
+  undefinedCollectorComponent,
+];
