@@ -59,8 +59,18 @@ export default defineBatchRule({
   collectors: [boundAccounts],
   check(objects, { report }) {
     const byName = indexBy(objects.ofKind("ServiceAccount"), ({ header }) => header.name);
-    for (const { member, fact } of objects.facts(boundAccounts)) {
-      for (const [name, subjects] of indexBy(fact, (subject) => subject.name)) {
+    const bindings = objects
+      .facts(boundAccounts)
+      .map(({ member, fact }) => ({ member, byAccount: indexBy(fact, ({ name }) => name) }));
+    // A binding that names one account in several namespaces shows that each of them has such an account.
+    const shown = new Set(
+      bindings
+        .flatMap(({ byAccount }) => [...byAccount.values()])
+        .filter((subjects) => new Set(subjects.map(({ namespace }) => namespace)).size > 1)
+        .flatMap((subjects) => subjects.map(({ name, namespace }) => `${namespace}/${name}`)),
+    );
+    for (const { member, byAccount } of bindings) {
+      for (const [name, subjects] of byAccount) {
         const accounts = byName.get(name) ?? [];
         const [account] = accounts;
         const [subject] = subjects;
@@ -68,6 +78,7 @@ export default defineBatchRule({
         if (!account || !subject?.namespace || !actual) continue;
         // A binding that also names the account here means the others: the same account in other namespaces.
         if (subjects.some(({ namespace }) => !namespace || !isKnown(namespace) || actual.has(namespace))) continue;
+        if (subjects.length === 1 && shown.has(`${subject.namespace}/${name}`)) continue;
         const where = actual.size > 3 ? "other namespaces" : listed([...actual].map(quoted), "and");
         report({
           at: member.at("subjects", subject.index, "namespace"),

@@ -1,7 +1,9 @@
-import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
-import { type Build, type Built, withGaps } from "../model/built.ts";
+import { child, isList, isObject, type Json, type Path, valueAt } from "../base/json.ts";
+import { type Build, type Built, type Gap, withGaps } from "../model/built.ts";
 import type { Expectation } from "../model/unit.ts";
 import { unknownValue } from "../model/unknown.ts";
+
+const EXPECTED = "nothing applies this for now, and a patch gives this field to the others of its kind";
 
 /** Makes the fields that some absent unit would supply unknown, so that they are not reported as missing. */
 export function withExpectations(build: Build, expects: readonly Expectation[] = []): Build {
@@ -10,7 +12,10 @@ export function withExpectations(build: Build, expects: readonly Expectation[] =
     for (const object of build.objects) {
       const own = expects.filter(({ kind }) => kind === undefined || kind === object.value.kind);
       const value = own.reduce<Json>((whole, { path }) => supplied(whole, path), object.value);
-      yield isObject(value) && value !== object.value ? withGaps(object, [], value) : object;
+      // A missing namespace is unknown in any case.
+      const absent = own.filter(({ path }) => path[0] !== "metadata" && (valueAt(object.value, path) ?? null) === null);
+      const gaps = absent.map(({ path }): Gap => ({ path, reason: "patch", message: EXPECTED }));
+      yield isObject(value) && value !== object.value ? withGaps(object, gaps, value) : object;
     }
   }
   return { ...build, objects: objects() };

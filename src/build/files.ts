@@ -35,7 +35,7 @@ export function readManifests(tree: Tree, file: string): WholeBuild {
   return tree.memo.get("manifests", file, () => {
     const remains: Remains = { findings: [], skipped: new Map() };
     const objects = [...objectsOf(tree, file, "manifest", remains)];
-    return { objects, findings: remains.findings, isComplete: true };
+    return { objects, findings: remains.findings, isComplete: tree.text(file) !== undefined };
   });
 }
 
@@ -50,6 +50,7 @@ export function buildFiles(tree: Tree, files: readonly string[], roleOf: (file: 
 
 function* objectsOf(tree: Tree, file: string, role: Role, { findings, skipped }: Remains): Generator<Built> {
   const content = tree.read(file);
+  if ("problem" in content && content.rule === "skipped") skipped.set(file, content.problem);
   if ("problem" in content) return void findings.push(unreadableFinding(file, content));
   const { text, encoding } = content;
   let reason: string | undefined = "empty";

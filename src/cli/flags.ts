@@ -38,6 +38,7 @@ export const CHECK_FLAGS = {
     choices: ["error", "warning"],
     describe: "The least severity that exits with 1 (default: error)",
   },
+  "show-skipped": { type: "boolean", describe: "List each skipped file with its reason, on standard error" },
   "stdin-filename": { type: "string", describe: "Check standard input as if it were this file" },
   render: { type: "boolean", describe: "Also run kustomize and Helm, and check their output" },
   values: { type: "string", repeatable: true, describe: "A values file for the charts that are rendered" },

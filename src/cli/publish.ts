@@ -27,6 +27,8 @@ export function createPublisher(flags: CheckFlags, session: Session): Publisher 
     const options = { failOn, toolVersion: PACKAGE_VERSION, rules: session.rules(), colour: false };
     const named = (name: FormatName): Report => (ROOTED.has(name) ? fromRoot(report, session) : report);
     const colour = format === "pretty" && show === print && wantsColour();
+    const skipped = flags["show-skipped"] ? report.skippedFiles : [];
+    for (const { file, reason } of skipped) tell(`skipped ${file}: ${reason}`);
     show(FORMATS[format](named(format), { ...options, colour }));
     if (format === "line") for (const note of report.notes) tell(note);
     if (format === "gitlab") for (const line of summaryLines(report)) tell(line);

@@ -54,21 +54,17 @@ function explainCustom(name: KindName, known: readonly KindName[], options: Deco
     : siblings.length > 0
       ? undefined
       : misspelledGroup(group, groupsOfKind);
-  const spelling =
-    home === undefined
-      ? misspelledKind(
-          kind,
-          siblings.map((other) => other.kind),
-        )
-      : undefined;
-  const meant = preferredVersion(home ?? group, spelling ?? kind, options.schemas);
+  const kinds = [...siblings.map((other) => other.kind), ...(options.schemas.nearKinds?.(name) ?? [])];
+  const spelling = home === undefined ? misspelledKind(kind, kinds) : undefined;
+  const respelled = spelling && options.schemas.find({ ...name, kind: spelling });
+  const meant = respelled || preferredVersion(home ?? group, spelling ?? kind, options.schemas);
   if (!meant) return noSchema(name, options);
   // A catalog holds some of an operator's kinds and versions. Only a CRD says which there are.
-  if (["catalog", "chart", "schema-location"].includes(meant.origin.source)) {
-    return noSchema(name, options, `${meant.origin.label} has ${describeKind(meant)}`);
-  }
+  const mayLag = ["catalog", "chart", "schema-location"].includes(meant.origin.source);
+  if (mayLag && !spelling) return noSchema(name, options, `${meant.origin.label} has ${describeKind(meant)}`);
   const finding = spelling ? wrongKind(name, spelling, options) : wrongApiVersion(name, meant, known, options);
-  return { ...finding, schema: meant.origin.label };
+  const fix = mayLag && finding.fix ? { ...finding.fix, safety: "unsafe" as const } : finding.fix;
+  return { ...finding, fix, schema: meant.origin.label };
 }
 
 function wrongApiVersion(

@@ -36,6 +36,8 @@ export interface PublicReport {
   readonly summary: Readonly<Summary>;
   /** How many files were skipped, for each reason. */
   readonly skipped: Readonly<Record<string, number>>;
+  /** Each of them, sorted. */
+  readonly skippedFiles: readonly { readonly file: string; readonly reason: string }[];
   readonly notes: readonly string[];
 }
 
@@ -62,6 +64,6 @@ function publicFinding(finding: Diagnostic): PublicFinding {
   };
 }
 
-export function publicReport({ version, findings, summary, skipped, notes }: Report): PublicReport {
-  return { version, findings: findings.map(publicFinding), summary, skipped, notes };
+export function publicReport({ version, findings, summary, skipped, skippedFiles, notes }: Report): PublicReport {
+  return { version, findings: findings.map(publicFinding), summary, skipped, skippedFiles, notes };
 }

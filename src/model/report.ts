@@ -54,6 +54,8 @@ export interface Report {
   readonly summary: Summary;
   /** How many files were skipped, for each reason. */
   readonly skipped: Readonly<Record<string, number>>;
+  /** Each of them, sorted. */
+  readonly skippedFiles: readonly { readonly file: string; readonly reason: string }[];
   /** Remarks about the run as a whole. */
   readonly notes: readonly string[];
 }

@@ -92,6 +92,8 @@ export interface SchemaSource {
   find(name: KindName): KindSchema | undefined;
   /** Every kind that it knows. Only asked for after `find` failed, to tell a typo from a kind that is not at hand. */
   names(): readonly KindName[];
+  /** For a source that cannot name its kinds: those of the same group and version that are spelled nearly so. */
+  nearKinds?(name: KindName): readonly string[];
 }
 
 /** The Kubernetes release to check against. */

@@ -10,7 +10,8 @@ export interface FileText {
 }
 
 export interface Unreadable {
-  readonly rule: "unreadable-file" | "limit-exceeded" | "invalid-yaml";
+  /** `skipped`: git decrypts the file where it is applied, so there is nothing wrong with it. */
+  readonly rule: "unreadable-file" | "limit-exceeded" | "invalid-yaml" | "skipped";
   readonly problem: string;
 }
 

@@ -117,6 +117,16 @@ export function readGraph(tree: Tree): Graph {
   };
 }
 
+/** What kustomizations read as YAML, and no walk of the repository finds. */
+export function unlistedFiles({ tree, kustomizations, linksOf }: Graph): string[] {
+  const listed = new Set(tree.files());
+  const named = [...kustomizations()].flatMap((folder) => [
+    kustomizationFile(tree, folder) ?? folder,
+    ...linksOf(folder).flatMap(({ path, purpose }) => (purpose === "generator-input" ? [] : path)),
+  ]);
+  return [...new Set(named)].filter((file) => !listed.has(file) && tree.typeOf(file) === "file");
+}
+
 const FOLLOWED: ReadonlySet<Purpose> = new Set(["resource", "component", "plugin"]);
 
 /** People do save a Flux Kustomization under that name, and apply it with kubectl. It is wrong only when it is built. */

@@ -65,6 +65,8 @@ export function openPlan(tree: Tree, options: PlanOptions): Plan {
     units: () => (repository?.units() ?? []).flatMap((id) => unit(id) ?? []),
     unit,
     unitsOf,
+    declaredBy: (file) => repository?.declaredBy(file) ?? [],
+    unlistedFiles: () => repository?.unlistedFiles() ?? [],
     unitsIn,
     roleOf,
     topOf: (url) => (repository?.isOwn(url) ? tree.root : undefined),

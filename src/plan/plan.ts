@@ -10,6 +10,10 @@ export interface Plan {
   unit(id: UnitId): Unit | undefined;
   /** The units whose build reads a file, or would if it were there. A file that nothing takes in is a unit of its own. */
   unitsOf(file: string): readonly UnitId[];
+  /** The Flux and Argo CD units that a file declares, or has a hand in the declaration or the variables of. */
+  declaredBy(file: string): readonly UnitId[];
+  /** The manifests, patches and kustomizations that are taken in, but which git ignores or whose names are not YAML's. */
+  unlistedFiles(): readonly string[];
   /** For the cluster of a lone file, the lone files of its folder. */
   unitsIn(cluster: ClusterId): readonly UnitId[];
   roleOf(file: string): Role;

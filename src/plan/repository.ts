@@ -6,7 +6,7 @@ import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
 import { mayBeKept } from "./declarations.ts";
 import { readDormancy } from "./dormant.ts";
 import { readGitOps } from "./gitops.ts";
-import { readGraph } from "./graph.ts";
+import { readGraph, unlistedFiles } from "./graph.ts";
 import type { DeclaredUnit } from "./intake.ts";
 import { type PartId, partId, splitPartId } from "./parts.ts";
 import { fileUnit, plainUnit } from "./plain-units.ts";
@@ -14,6 +14,7 @@ import type { PlanOptions } from "./plan.ts";
 import { type LoneRole, loneRoleReader, roleInGraph } from "./roles.ts";
 import { repositoryOf } from "./sources.ts";
 import { indexTakers } from "./takers.ts";
+import { unitsWrittenBy } from "./writers.ts";
 
 /** What a repository's own files say of who applies what. */
 export interface Repository {
@@ -22,6 +23,8 @@ export interface Repository {
   unit(id: UnitId): Unit | undefined;
   /** The units that read a file. None for a lone file. */
   takersOf(file: string): readonly UnitId[];
+  declaredBy(file: string): readonly UnitId[];
+  unlistedFiles(): readonly string[];
   declaredIn(cluster: ClusterId): readonly UnitId[];
   /** Flux or Argo CD takes the part in. */
   isApplied(part: PartId): boolean;
@@ -95,6 +98,8 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
     units: memo.define("units", allUnits, ALWAYS).bind(undefined, ""),
     unit: (id) => (id.startsWith("file:") && !takers.unit(id) ? unitOfPart(id) : (keptUnit(id) ?? undefined)),
     takersOf,
+    declaredBy: unitsWrittenBy(graph, gitOps),
+    unlistedFiles: memo.define("unlisted-files", () => unlistedFiles(graph), ALWAYS).bind(undefined, ""),
     declaredIn: memo.define("units-in", (cluster) => (byCluster("").get(cluster) ?? []).map(({ id }) => id), ALWAYS),
     isApplied,
     roleOf(file) {

@@ -31,7 +31,7 @@ export function withFindings(report: Report, findings: readonly Diagnostic[]): R
 
 export function buildReport(
   cwd: string,
-  results: readonly FileSummary[],
+  results: readonly (FileSummary & { readonly file: string })[],
   findings: readonly Diagnostic[],
   notes: Iterable<string>,
 ): Report {
@@ -54,10 +54,13 @@ export function buildReport(
   }
   summary.objects = summary.checked + summary.partlyChecked + summary.unchecked;
   const skipped = Object.fromEntries([...reasons].sort(([a, m], [b, n]) => n - m || compareText(a, b)));
+  const skippedFiles = results
+    .flatMap(({ file, skipped: reason }) => (reason === undefined ? [] : { file: relativeTo(cwd, file), reason }))
+    .sort((a, b) => compareText(a.file, b.file));
   const shown = findings.map((finding) => ({
     ...finding,
     file: relativeTo(cwd, finding.file),
     related: finding.related?.map((other) => ({ ...other, file: relativeTo(cwd, other.file) })),
   }));
-  return withFindings({ version: 1, findings: [], summary, skipped, notes: [...new Set(notes)] }, shown);
+  return withFindings({ version: 1, findings: [], summary, skipped, skippedFiles, notes: [...new Set(notes)] }, shown);
 }

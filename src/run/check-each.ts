@@ -1,5 +1,6 @@
 import { digest } from "../base/digest.ts";
 import { ALWAYS, NEVER } from "../base/memo.ts";
+import { folderOf, isWithin } from "../base/paths.ts";
 import { checkBuilt, coverageOf, senderOf } from "../engine/built.ts";
 import { schemaOf } from "../engine/object.ts";
 import type { ObjectRecord, ObjectResult, Setup } from "../engine/results.ts";
@@ -10,6 +11,7 @@ import { headerOf, idText } from "../model/object.ts";
 import type { Coverage } from "../model/report.ts";
 import type { Unit, UnitId } from "../model/unit.ts";
 import { type Traced, traceFinding } from "../report/trace.ts";
+import { wholeLine } from "../yaml/problems.ts";
 import { isPlain } from "./builds.ts";
 import type { Repository } from "./repository.ts";
 import { openSetups } from "./setups.ts";
@@ -99,11 +101,24 @@ function checkUnit(unit: Unit, repository: Repository, setupFor: (file: string) 
       findings.push(traceFinding(finding, objects, built));
     }
   }
-  for (const finding of build.findings) findings.push(traceFinding(finding, objects));
+  for (const finding of build.findings) {
+    const traced = traceFinding(finding, objects);
+    findings.push(build.fails ? withVictim(traced, unit, repository) : traced);
+  }
   for (const [file, reason] of build.skipped ?? []) outcomeOf(file).skipped = reason;
   const { isComplete, fails, isKustomized, crdFiles } = build;
   const incomplete = !isComplete || fails || undefined;
   return { findings, records, files: Object.fromEntries(files), incomplete, isKustomized, crdFiles };
+}
+
+/** A base that cannot be built is a fault of its overlay too, also when only the overlay is given. */
+function withVictim(finding: Traced, { anchor }: Unit, { tree }: Repository): Traced {
+  const isInside = ({ at }: Pick<Traced, "at">): boolean => isWithin(folderOf(anchor), at.object.file);
+  const isFatal = finding.severity === "error" && finding.outcome !== "dropped";
+  if (!isFatal || isInside(finding) || finding.related?.some(isInside) || tree.typeOf(anchor) !== "file")
+    return finding;
+  const victim = { at: wholeLine(anchor, 1), label: "so this cannot be built" };
+  return { ...finding, related: [...(finding.related ?? []), victim] };
 }
 
 export function mayHoldSuppressions(text: string | undefined): boolean {

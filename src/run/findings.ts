@@ -1,7 +1,10 @@
 import { grouped } from "../base/indexing.ts";
+import { baseName, relativeTo } from "../base/paths.ts";
+import { counted } from "../base/text.ts";
 import { SKIPPED_ROLES } from "../build/documents.ts";
 import type { Location } from "../model/finding.ts";
 import type { Coverage, Diagnostic } from "../model/report.ts";
+import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
 import type { Unit } from "../model/unit.ts";
 import { readClusterSetup } from "../plan/cluster-setup.ts";
 import { excused } from "../report/excuses.ts";
@@ -19,12 +22,18 @@ export function unitsReading({ plan }: Project, files: readonly string[]): Unit[
   return [...new Set(files.flatMap((file) => plan.unitsOf(file)))].flatMap((id) => plan.unit(id) ?? []);
 }
 
+/** With those that the files declare: a Flux Kustomization's missing path or bad patch is a fault of its own file. */
+export function unitsTouchedBy({ plan }: Project, files: readonly string[]): Unit[] {
+  const ids = new Set(files.flatMap((file) => [...plan.unitsOf(file), ...plan.declaredBy(file)]));
+  return [...ids].flatMap((id) => plan.unit(id) ?? []);
+}
+
 /** Everything to report for some files of a repository, after suppression and with the user's severities. */
 export function findingsOf(project: Project, files: readonly string[]): Diagnostic[] {
   const { plan, tree, settings } = project;
   const given = new Set(files);
   const isGiven = ({ at }: { at: Location }): boolean => given.has(at.object.file);
-  const found = foundIn(project, unitsReading(project, files)).map(({ unit, findings }) => ({
+  const found = foundIn(project, unitsTouchedBy(project, files)).map(({ unit, findings }) => ({
     unit,
     findings: findings.filter(
       (finding) => (isGiven(finding) || finding.related?.some(isGiven)) && !settings.ignores(finding.at.object.file),
@@ -34,6 +43,27 @@ export function findingsOf(project: Project, files: readonly string[]): Diagnost
   const byFile = grouped(locate(merged, tree), ({ file }) => file);
   for (const file of files) if (!byFile.has(file) && suppresses(project, file)) byFile.set(file, []);
   return [...byFile].flatMap(([file, diagnostics]) => asSettled(project, file, diagnostics, given.has(file)));
+}
+
+/** An overlay that is given alone may send a base's faulty object, which is not reported. That must not look like a pass. */
+export function notesOn(project: Project, files: readonly string[]): string[] {
+  const given = new Set(files);
+  const isGiven = ({ at }: { at: Location }): boolean => given.has(at.object.file);
+  const elsewhere = unitsReading(
+    project,
+    files.filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file))),
+  )
+    .filter(({ anchor }) => given.has(anchor))
+    .flatMap(({ id }) => project.each.resultOf(id).findings)
+    .filter((finding) => finding.severity === "error" && !isGiven(finding) && !finding.related?.some(isGiven));
+  const faulty = [...new Set(elsewhere.map(({ at }) => at.object.file))].filter(
+    (file) => !project.settings.ignores(file),
+  );
+  if (!faulty[0]) return [];
+  const more = faulty.length > 1 ? ` and ${counted(faulty.length - 1, "other file")}` : "";
+  return [
+    `what was given takes in ${relativeTo(project.cwd, faulty[0])}${more}, where there may be errors: check that too`,
+  ];
 }
 
 function foundIn({ each, across, objects }: Project, units: readonly Unit[]): Found[] {
@@ -83,6 +113,14 @@ export function summaryOf(project: Project, file: string): FileSummary {
   if (coverage.size > 0) return { objects: [...coverage.values()] };
   const role = project.plan.roleOf(file);
   const skipped = outcomes.find((outcome) => outcome.skipped)?.skipped ?? SKIPPED_ROLES[role]?.reason;
+  if (skipped) return { objects: [], skipped };
+  const { plan, each } = project;
+  const own = plan
+    .unitsOf(file)
+    .flatMap((id) => each.resultOf(id).findings.filter(({ at }) => at.object.file === file));
   // These are checked by being built.
-  return { objects: !skipped && (role === "kustomization" || role === "patch") ? ["checked"] : [], skipped };
+  if (role === "kustomization" || role === "patch") {
+    return { objects: [own.some(({ outcome }) => outcome === "unchecked") ? "partlyChecked" : "checked"] };
+  }
+  return { objects: [], skipped: own.some(({ severity }) => severity === "error") ? undefined : "no build sends it" };
 }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { causeOf, UsageError } from "../base/errors.ts";
-import { absolute, folderOf } from "../base/paths.ts";
+import { absolute, folderOf, isWithin } from "../base/paths.ts";
 import { type ConfigSearch, openConfigSearch } from "../config/search.ts";
 import type { Profile } from "../config/settings.ts";
 import { loadRules } from "../config/user-rules.ts";
@@ -10,7 +10,7 @@ import type { Diagnostic, Report } from "../model/report.ts";
 import type { Content } from "../model/tree.ts";
 import { remark } from "../report/locate.ts";
 import { buildReport } from "../report/report.ts";
-import { findingsOf, summaryOf } from "./findings.ts";
+import { findingsOf, notesOn, summaryOf, unitsTouchedBy } from "./findings.ts";
 import { installedCrds } from "./installed-crds.ts";
 import { nameOf, openProject, type Project, type ProjectSite } from "./project.ts";
 
@@ -88,7 +88,7 @@ export class Session {
     for (const { project, files } of selections) {
       for (const [done, file] of files.entries()) {
         if (done % PROGRESS_STEP === 0) this.onProgress?.(done, files.length);
-        for (const unit of project.plan.unitsOf(file)) project.each.resultOf(unit);
+        for (const { id } of unitsTouchedBy(project, [file])) project.each.resultOf(id);
       }
       this.onProgress?.(files.length, files.length);
       const fetched = await Promise.all(project.settings.environments().map((it) => it.fetchMissing()));
@@ -148,9 +148,9 @@ export class Session {
   private reportOn(selections: readonly Selection[]): Report {
     const findings = selections.flatMap(({ project, files, faults }) => [...findingsOf(project, files), ...faults]);
     const summaries = selections.flatMap(({ project, files, ignored }) =>
-      [...files, ...ignored].map((file) => summaryOf(project, file)),
+      [...files, ...ignored].map((file) => ({ file, ...summaryOf(project, file) })),
     );
-    const notes: string[] = [];
+    const notes = selections.flatMap(({ project, files }) => notesOn(project, files));
     const faults = new Map<string, Diagnostic>();
     for (const { project } of selections) {
       for (const { settings, stored, notes: own } of project.settings.environments()) {
@@ -166,8 +166,11 @@ export class Session {
 function selectionOf(project: Project, given: readonly Given[]): Selection {
   const { tree, settings } = project;
   const walks = given.map(({ path, isFolder }) => (isFolder ? tree.walk(path) : { files: [path], closed: [] }));
-  const all = [...new Set(walks.flatMap(({ files }) => files))];
-  tree.include(all);
+  const found = walks.flatMap(({ files }) => files);
+  tree.include(found);
+  const folders = given.filter(({ isFolder }) => isFolder);
+  const unlisted = folders.flatMap(({ path }) => project.plan.unlistedFiles().filter((file) => isWithin(path, file)));
+  const all = [...new Set([...found, ...unlisted])];
   // A bad setting is told even where no file turns out to be a manifest.
   if (all[0]) settings.environmentOf(all[0]);
   const faults = walks

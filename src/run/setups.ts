@@ -28,7 +28,7 @@ export function openSetups(repository: Repository): Setups {
     return {
       rulebook,
       release,
-      schemas: { find: (name) => builtin.find(name) ?? findCustom(name), names },
+      schemas: { find: (name) => builtin.find(name) ?? findCustom(name), names, nearKinds: stored.located.nearKinds },
       bundled: BUNDLED,
       literal,
       requireSchemas: own.requireSchemas,

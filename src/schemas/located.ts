@@ -10,6 +10,7 @@ import type { CatalogClient } from "./catalog.ts";
 import { digestOf, shortDigest } from "./digest.ts";
 import { kindOfFile, kindOfJsonSchema, parseJsonSchema } from "./kind-file.ts";
 import { fileOfKey, isCustomName, keyOf } from "./kind-key.ts";
+import { ANY_KIND, nearKindsAt } from "./near-kinds.ts";
 import { readSaved } from "./read.ts";
 import { fillTemplate, locationTemplate, type Template } from "./template.ts";
 
@@ -75,6 +76,13 @@ export function locatedSchemas(locations: readonly string[], release: string, pr
     },
     // A location cannot be listed, and its file names have lost the kinds' capitals.
     names: () => [],
+    nearKinds(name) {
+      if (!isCustomName(name)) return [];
+      const any = { ...name, kind: ANY_KIND };
+      const pathOf = (template: Template): string =>
+        isUrl(template) ? join(cacheFolderOf(template), fileOfKey(keyOf(any))) : fillTemplate(template, any);
+      return templates.flatMap((template) => nearKindsAt(pathOf(template), name.kind));
+    },
     get notes() {
       const failures = ownUncached().flatMap(({ failure }) => failure ?? []);
       const others = failures.length > 1 ? ` (and ${failures.length - 1} more)` : "";

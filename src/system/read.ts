@@ -9,7 +9,16 @@ const scratch = Buffer.allocUnsafeSlow(64 * 1024);
 
 const TOO_LARGE: Unreadable = { rule: "limit-exceeded", problem: "it is over the limit of 256 MiB for a file" };
 
+/** How a file starts in a checkout that has no key for git's filter. */
+const CIPHERS = [
+  [Buffer.from("\0GITCRYPT\0"), "git-crypt"],
+  [Buffer.from("# STRONGBOX ENCRYPTED RESOURCE"), "strongbox"],
+  [Buffer.from("U2FsdGVkX1"), "transcrypt"],
+] as const;
+
 export function textOf(bytes: Uint8Array): { text: string; encoding: Encoding } | Unreadable {
+  const cipher = CIPHERS.find(([mark]) => mark.every((byte, at) => bytes[at] === byte));
+  if (cipher) return { rule: "skipped", problem: `encrypted with ${cipher[1]}` };
   const decoded = decodeText(bytes);
   return "problem" in decoded ? { rule: "invalid-yaml", problem: decoded.problem } : decoded;
 }

@@ -18,6 +18,8 @@ export function wholeLine(file: string, line: number): Location {
 }
 
 export function unreadableFinding(file: string, { rule, problem }: Unreadable): Reported {
+  if (rule === "skipped")
+    return reported(rule, "unchecked", { at: wholeLine(file, 1), message: `not checked: ${problem}` });
   return reported(rule, rule === "invalid-yaml" ? "rejected" : "unchecked", {
     at: wholeLine(file, 1),
     severity: "error",

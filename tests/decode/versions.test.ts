@@ -50,10 +50,11 @@ test.each<[string, string, number, string]>([
   expect(verdicts(object(apiVersion, kind), { minor, kinds: kindsOf(crd) })).toEqual([verdict]);
 });
 
-test.each(["catalog", "schema-location"] as const)("what a %s lacks proves nothing", (source) => {
+test.each(["catalog", "schema-location"] as const)("what a %s lacks proves nothing, but for a slip", (source) => {
   const kinds = kindsOf(crd, source);
   expect(verdicts(object("example.com/v2", "Widget"), { kinds })).toEqual(["no-schema"]);
-  expect(verdicts(object("example.com/v1", "Widgets"), { kinds })).toEqual(["no-schema"]);
+  expect(verdicts(object("example.com/v1", "Gadget"), { kinds })).toEqual(["no-schema"]);
+  expect(verdicts(object("example.com/v1", "Widgets"), { kinds })).toEqual(["unknown-kind Widget unsafe"]);
 });
 
 test("an apiVersion is swapped only when the object then means the same", () => {

@@ -93,6 +93,7 @@ export class Loader implements Site {
     const path = absolute(this.folder, written);
     const mayExist = isOfSecret(setting) ? isListed(this.tree, path) : !written.includes("://");
     const type = written !== "" && mayExist ? this.typeOf(path) : undefined;
+    if (type === "file" && this.isEncrypted(setting, path)) return undefined;
     if (type) return { path: this.tree.real(path), type };
     if (written === "") this.fail({ at: setting.where(), message: "this entry names no file or folder" });
     else if (REMOTE.test(written)) this.leaveOut(setting, "remote", "this is not in the repository");
@@ -119,6 +120,16 @@ export class Loader implements Site {
   awaitSupply(setting: Setting): void {
     this.leaveOut(setting, "template", "this is not there, and a script or a submodule may supply it");
     this.log.fails = true;
+  }
+
+  /** Whoever applies the repository has the key, but here the build would fail. */
+  private isEncrypted(setting: Setting, file: string): boolean {
+    const content = this.tree.read(file);
+    if (!("problem" in content) || content.rule !== "skipped") return false;
+    this.leaveOut(setting, "encrypted", `this is ${content.problem}`);
+    this.log.skipped.set(this.tree.real(file), content.problem);
+    this.log.fails = true;
+    return true;
   }
 
   private explainAbsence(setting: Setting, written: string, path: string): void {
