@@ -18,7 +18,7 @@ export function kustomizationFiles(folder: string, loader: Loader): string[] {
 export function openKustomization([file, other]: readonly string[], loader: Loader): Setting | undefined {
   if (file === undefined) return undefined;
   const { root, findings } = readKustomization(loader.tree, file);
-  loader.log.add(findings);
+  loader.noteFaults(findings);
   loader.log.fails ||= !root;
   if (other !== undefined) {
     const message = `the folder has ${quoted(baseName(other))} too, and kustomize takes only one kustomization`;

@@ -40,7 +40,7 @@ export function gatherFolder(folder: string, outer: Outer, schemaFile?: string):
       const loader = new Loader(context.tree, folder, access, new BuildLog());
       loader.log.schemaFile = schemaFile;
       const root = openKustomization(kustomizationFiles(folder, loader), loader);
-      loader.log.lacksObjects = !root;
+      loader.log.lacksObjects ||= !root;
       return { ...(root ? gather(root, NOTHING, loader, { ...outer, namespace }) : NOTHING), log: loader.log };
     });
   };

@@ -39,7 +39,7 @@ function build(request: KustomizeRequest, context: BuildContext): KustomizeBuild
   const loader = new Loader(context.tree, context.tree.real(request.folder), request, log);
   const root = rootOf(request, loader);
   // A Component is written for objects that some parent brings.
-  log.lacksObjects = !root || isComponent(root);
+  log.lacksObjects ||= !root || isComponent(root);
   const resources = root ? finish(gatherAll(root, request, loader, context), root, loader) : [];
   return {
     objects: [...resources.map(({ built }) => finalForm(built, context.tree)), ...log.patches],
@@ -55,7 +55,7 @@ function build(request: KustomizeRequest, context: BuildContext): KustomizeBuild
 function rootOf({ kustomization }: KustomizeRequest, loader: Loader): Setting | undefined {
   if (kustomization) {
     const root = new Setting(kustomization);
-    loader.log.add(kustomizationFindings(root));
+    loader.noteFaults(kustomizationFindings(root));
     return root;
   }
   const files = kustomizationFiles(loader.folder, loader);

@@ -1,8 +1,10 @@
+import { startsWithPath } from "../../base/json.ts";
 import { absolute, baseName, folderOf, isWithin } from "../../base/paths.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
 import type { Built, Gap } from "../../model/built.ts";
-import { type Finding, type Reported, reported, unsafeFix } from "../../model/finding.ts";
+import { type Finding, type Location, type Reported, reported, unsafeFix } from "../../model/finding.ts";
+import { idText } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
 import { type Shapes, shapesIn } from "../../patch/merge-keys.ts";
 import { mayBeSupplied, nearestPath } from "../../plan/contents/missing-path.ts";
@@ -16,6 +18,16 @@ import type { Site, Use } from "./site.ts";
 
 export type Access = Pick<KustomizeRequest, "restrictsLoading" | "hidden">;
 
+/** The keys of a kustomization that bring objects. */
+const SOURCES = [
+  "resources",
+  "bases",
+  "components",
+  "configMapGenerator",
+  "secretGenerator",
+  "generators",
+  "helmCharts",
+];
 const NOTHING_IS_APPLIED = "kustomize cannot build it, so nothing in it is applied";
 
 export function failure(finding: Finding): Reported {
@@ -25,6 +37,7 @@ export function failure(finding: Finding): Reported {
 /** Follows the paths of one kustomization, and says why where it cannot. */
 export class Loader implements Site {
   private unseen: Gap | undefined;
+  private readonly misshapen: Location[] = [];
 
   constructor(
     readonly tree: Tree,
@@ -45,7 +58,20 @@ export class Loader implements Site {
   }
 
   fail(finding: Finding): void {
-    this.report(failure(finding));
+    const { object, path, inside } = finding.at;
+    const explains = (fault: Location): boolean =>
+      idText(fault.object) === idText(object) && (startsWithPath(fault.path, path) || startsWithPath(path, fault.path));
+    if (path.length === 0 || inside || !this.misshapen.some(explains)) this.report(failure(finding));
+  }
+
+  /** Takes the faults in the keys and types of some settings. What follows from one is not reported beside it. */
+  noteFaults(findings: readonly Reported[]): void {
+    this.log.add(findings);
+    for (const { at, outcome, suggestion } of findings) {
+      if (outcome !== "rejected") continue;
+      this.misshapen.push(at);
+      this.log.lacksObjects ||= at.path.length === 1 && SOURCES.includes(suggestion ?? String(at.path[0]));
+    }
   }
 
   report(finding: Reported): void {

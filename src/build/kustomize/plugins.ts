@@ -93,7 +93,9 @@ function builtIn<T>(config: Setting, table: Readonly<Record<string, T>>, role: s
     return undefined;
   }
   const shape = { apiVersion: "string", kind: "string", metadata: "map", ...shapes().builtins[kind.text] } as const;
-  loader.log.add(shapeFindings(config, shape, { owner: `a ${kind.text}`, refusesUnknownKeys: false, coerces: true }));
+  loader.noteFaults(
+    shapeFindings(config, shape, { owner: `a ${kind.text}`, refusesUnknownKeys: false, coerces: true }),
+  );
   return table[kind.text];
 }
 

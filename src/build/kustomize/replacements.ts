@@ -41,7 +41,7 @@ function inFile(entry: Setting, loader: Loader): Setting[] {
     return [];
   }
   const { replacement } = shapes();
-  loader.log.add(shapeFindings(root, isList(root.value) ? [replacement] : replacement, DECODING));
+  loader.noteFaults(shapeFindings(root, isList(root.value) ? [replacement] : replacement, DECODING));
   return isList(root.value) ? root.items() : [root];
 }
 

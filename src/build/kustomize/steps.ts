@@ -7,7 +7,7 @@ import { namespaceTransformer } from "./namespace.ts";
 import { patchJson6902, patchStrategicMerge, patchTransformer } from "./patches.ts";
 import { replacementsTransformer } from "./replacements.ts";
 import { replicasTransformer } from "./replicas.ts";
-import type { Setting } from "./setting.ts";
+import { Setting } from "./setting.ts";
 import type { Transformer } from "./site.ts";
 
 /** A transformer that is yet to read its settings. */
@@ -16,6 +16,11 @@ export interface Step {
   readonly kind: string;
   readonly setting: Setting;
   configure(): Transformer;
+}
+
+/** kustomize 4 took a bare path. That now fails the build, and the patch is still applied to find its other faults. */
+function asPatchEntry(entry: Setting): Setting {
+  return typeof entry.value === "string" ? new Setting(entry.object, entry.path, { path: entry.value }) : entry;
 }
 
 /** What a kustomization's own settings do, in kustomize's order. */
@@ -31,7 +36,7 @@ export function ownSteps(root: Setting, fields: Fields, loader: Loader): Step[] 
   const labels = each("labels");
 
   add("PatchStrategicMerge", whole("patchesStrategicMerge"), (paths) => patchStrategicMerge(paths, loader));
-  add("Patch", each("patches"), (entry) => patchTransformer(entry, loader));
+  add("Patch", each("patches"), (entry) => patchTransformer(asPatchEntry(entry), loader));
   add("Namespace", whole("namespace"), (name) => namespaceTransformer(name, fields.namespace, loader));
   add("Prefix", whole("namePrefix"), (text) => affixTransformer("prefixes", text, fields.namePrefix, loader));
   add("Suffix", whole("nameSuffix"), (text) => affixTransformer("suffixes", text, fields.nameSuffix, loader));
