@@ -1,9 +1,10 @@
-import type { Path } from "../base/json.ts";
+import type { JsonObject, Path } from "../base/json.ts";
 import type { Batch } from "../model/batch.ts";
 import type { Field } from "../model/field.ts";
 import type { Finding, Location, RuleInfo } from "../model/finding.ts";
 import type { Header, Named, ObjectId } from "../model/object.ts";
 import type { SchemaOrigin } from "../model/schema.ts";
+import type { Tree } from "../model/tree.ts";
 import type { Implied, Kinds, ObjectContext } from "./rule.ts";
 
 /** Takes from one object the little that rules about several need. Rules may share a collector. */
@@ -65,6 +66,12 @@ export interface BatchContext {
   readonly objectsOf: (file: string) => Group;
   /** The objects of every file in the repository that may hold this kind. It is slow: ask only when it matters. */
   readonly everywhere: (groupKind: string) => Group;
+  /** A member as it is sent. It may have to be built again: prefer a collector, unless all of the object is needed. */
+  readonly sent: (member: Member) => JsonObject;
+  /** The repository's files, for a rule about a path. */
+  readonly tree: Tree;
+  /** The top of the repository that an Argo CD source names, when that is this one. */
+  readonly topOf: (url: string) => string | undefined;
   readonly report: (finding: Finding) => void;
 }
 

@@ -1,7 +1,9 @@
-import type { Group } from "../api/batch-rule.ts";
+import type { Group, Member } from "../api/batch-rule.ts";
 import { digest } from "../base/digest.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
 import { memoised, once } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
+import { maskPlaceholders } from "../build/placeholders.ts";
 import { type Checked, checkGroup, groupOf } from "../engine/groups.ts";
 import type { Reported } from "../model/finding.ts";
 import { splitGroupKind } from "../model/object.ts";
@@ -20,7 +22,7 @@ export interface AcrossCheck {
 }
 
 export function openAcrossCheck(repository: Repository, each: EachCheck): AcrossCheck {
-  const { tree, plan, settings, streams } = repository;
+  const { tree, plan, settings, streams, objects } = repository;
   let inputUnits: readonly UnitId[] = [];
   const input = tree.memo.input(
     "input",
@@ -43,9 +45,19 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     return groupOf(batches, ({ id }) => wanted.has(id.file));
   };
 
+  const sent = (member: Member): JsonObject => {
+    const { built } = member.at();
+    if (built) return objects.built(built)?.value ?? {};
+    const value = objects.written(member.id);
+    return isObject(value) ? maskPlaceholders({ value, id: member.id }).value : {};
+  };
+
   const checkCluster = (cluster: ClusterId): Reported[] => {
     const findings: Reported[] = [];
     const world = {
+      tree,
+      sent,
+      topOf: plan.topOf,
       input: once(() => groupOf(batchesOf(input("")))),
       objectsOf: memoised((file: string) => writtenIn([file])),
       everywhere: memoised((groupKind: string) => writtenIn(tree.mentioning(splitGroupKind(groupKind).kind))),
