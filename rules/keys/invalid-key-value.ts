@@ -8,7 +8,7 @@ const SYNC_OPTIONS = ["spec", "spec.template.spec"].map((spec) => `${spec}.syncP
 
 export default defineRule({
   id: "invalid-key-value",
-  outcome: "dropped",
+  outcome: "breaks",
   summary: "A well-known label, annotation or Argo CD sync option has a value that its reader does not take.",
   why: "The server stores any text. Flux, Argo CD and Helm then act as if the key were not there, and ingress-nginx refuses the Ingress or uses its default.",
   cure: "Use one of the values that the finding names.",

@@ -18,7 +18,7 @@ const RECORD_SETTINGS = /^external-dns\.(?:alpha\.)?kubernetes\.io\/(ttl|cloudfl
 
 export default defineRule({
   id: "misplaced-key",
-  outcome: "dropped",
+  outcome: "breaks",
   severity: "warning",
   summary: "A well-known label is written as an annotation or the other way round, or a pod's is on its workload.",
   why: "Each key is read from one place. Anywhere else it is stored, and does nothing.",

@@ -18,7 +18,7 @@ const FINALIZERS = ["", "/background", "/foreground"].map((end) => `resources-fi
 
 export default defineRule({
   id: "misspelled-key",
-  outcome: "dropped",
+  outcome: "breaks",
   severity: "warning",
   summary: "A label or an annotation is one slip away from a key that Kubernetes or a well-known controller reads.",
   why: "The server stores any key, and the controller passes over one that it does not know. A selector on such a key matches nothing.",
@@ -66,8 +66,6 @@ function finalizerSlips(object: Field<Json>): Finding[] {
       at: field.location,
       message: `${quoted(text)} is not a known finalizer, and is near ${quoted(meant)}`,
       effect: "Argo CD never removes it, so deleting the object hangs",
-      outcome: "breaks",
-      severity: "warning",
       ...suggesting(field as Field<string>, meant),
     };
   });

@@ -10,7 +10,7 @@ const effect = "the server stores the rule, and it grants nothing for this";
 
 export default defineRule<ClusterRole>({
   id: "rbac-grants-nothing",
-  outcome: "dropped",
+  outcome: "breaks",
   severity: "warning",
   summary: "A role has a misspelled verb, group or resource, or has a built-in resource in the wrong group.",
   why: "The server takes any word in a rule. Requests for what was meant are forbidden. Nothing is reported when another rule of the role grants it.",

@@ -14,7 +14,7 @@
     - { apiVersion: v1, kind: Secret, name: "{self}", existing: adopted }
 
 - id: cert-manager/certificate-without-names
-  outcome: rejected
+  outcome: breaks
   summary: A Certificate names nothing that it is for.
   why: cert-manager's webhook needs a common name or one alternative name.
   help: add `dnsNames`
@@ -33,7 +33,7 @@
   effect: cert-manager's webhook refuses it
 
 - id: cert-manager/common-name-too-long
-  outcome: rejected
+  outcome: breaks
   summary: A Certificate's `commonName` is over 64 characters.
   why: X.509 allows no more, and cert-manager's webhook refuses it.
   help: remove `commonName`, and keep the name in `dnsNames`
@@ -46,7 +46,7 @@
   effect: cert-manager's webhook refuses it
 
 - id: cert-manager/renews-before-issue
-  outcome: rejected
+  outcome: breaks
   summary: A Certificate's `renewBefore` is not shorter than its `duration`.
   why: cert-manager's webhook refuses it. Without a `duration`, a certificate lasts 90 days.
   help: shorten `renewBefore`, or remove it to renew after two thirds of the duration

@@ -68,7 +68,7 @@
       existing: shared
 
 - id: cloudnative-pg/image-without-version
-  outcome: rejected
+  outcome: breaks
   summary: A Cluster's `imageName` has no tag that starts with PostgreSQL's version.
   why: The operator reads the version from the tag, and its webhook refuses `latest` or a digest alone.
   help: use a tag such as `17.5`
@@ -81,7 +81,7 @@
   effect: the operator's webhook refuses the Cluster
 
 - id: cloudnative-pg/two-bootstraps
-  outcome: rejected
+  outcome: breaks
   summary: A Cluster has both `initdb` and `recovery`.
   why: The operator's webhook takes only one way to start. A patch that adds one must set the other to null.
   help: keep one
@@ -94,7 +94,7 @@
   effect: the operator's webhook refuses the Cluster
 
 - id: cloudnative-pg/source-not-defined
-  outcome: rejected
+  outcome: breaks
   summary: A Cluster recovers from, or replicates, a source that is not among its `externalClusters`.
   why: The operator's webhook refuses the Cluster.
   help: add an item of that name to `externalClusters`
@@ -107,7 +107,7 @@
   effect: the operator's webhook refuses the Cluster
 
 - id: cloudnative-pg/fixed-parameter
-  outcome: rejected
+  outcome: breaks
   summary: A Cluster sets a PostgreSQL parameter that the operator keeps for itself.
   why: The operator's webhook refuses the Cluster.
   help: remove it; libraries go in `spec.postgresql.shared_preload_libraries`

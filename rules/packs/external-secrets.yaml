@@ -1,5 +1,5 @@
 - id: external-secrets/nothing-to-fetch
-  outcome: rejected
+  outcome: breaks
   summary: An ExternalSecret has neither `data` nor `dataFrom`.
   why: The operator's webhook refuses it, even when its template needs no value.
   help: add `data` or `dataFrom`, beside `target` and not inside it
@@ -12,7 +12,7 @@
   effect: the operator's webhook refuses it
 
 - id: external-secrets/two-ways-to-fetch
-  outcome: rejected
+  outcome: breaks
   summary: One item of `dataFrom` has both `extract` and `find`.
   why: The operator's webhook refuses the ExternalSecret.
   help: start another item with `-`
@@ -25,7 +25,7 @@
   effect: the operator's webhook refuses the ExternalSecret
 
 - id: external-secrets/policies-clash
-  outcome: rejected
+  outcome: breaks
   summary: "An ExternalSecret has `deletionPolicy: Delete` for a Secret that it does not own."
   why: The operator's webhook refuses it.
   help: "use `creationPolicy: Owner`, or another `deletionPolicy`"
@@ -38,7 +38,7 @@
   effect: the operator's webhook refuses the ExternalSecret
 
 - id: external-secrets/key-fetched-twice
-  outcome: rejected
+  outcome: breaks
   summary: Two items of an ExternalSecret's `data` have one `secretKey`.
   why: The operator's webhook refuses it under the default `deletionPolicy`.
   help: rename one, or remove it

@@ -66,7 +66,7 @@
   effect: the operator ignores it
 
 - id: keda/replica-bounds
-  outcome: rejected
+  outcome: breaks
   summary: A ScaledObject's `minReplicaCount` is above its maximum, or its `idleReplicaCount` is not below its minimum.
   why: KEDA's webhook refuses it.
   help: keep `idleReplicaCount` below `minReplicaCount`, and that within `maxReplicaCount`

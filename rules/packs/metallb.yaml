@@ -1,5 +1,5 @@
 - id: metallb/pool-address
-  outcome: rejected
+  outcome: breaks
   summary: An address of an IPAddressPool is neither a CIDR nor a range.
   why: MetalLB's webhook refuses the pool. One address needs `/32`.
   help: write `192.0.2.10/32` or `192.0.2.10-192.0.2.20`

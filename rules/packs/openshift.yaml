@@ -19,7 +19,7 @@
   effect: it is ignored
 
 - id: openshift/egress-firewall-name
-  outcome: rejected
+  outcome: breaks
   summary: An EgressFirewall is not named `default`.
   why: OVN-Kubernetes takes one for each namespace, and its CRD allows no other name.
   help: name it `default`

@@ -14,7 +14,7 @@ export default defineRule<Ingress>({
   cure: "Use `pathType: ImplementationSpecific`.",
   source: "https://github.com/kubernetes/ingress-nginx/blob/main/internal/ingress/inspector/inspector.go",
   kinds: ["Ingress.networking.k8s.io"],
-  check(ingress, { lookUp, report }) {
+  check(ingress, { literal, lookUp, report }) {
     const annotations = ingress.at("metadata").at("annotations").value ?? {};
     const className = ingress.at("spec").at("ingressClassName").value ?? annotations["kubernetes.io/ingress.class"];
     const hasOwnKeys = Object.keys(annotations).some((key) => key.startsWith("nginx.ingress.kubernetes.io/"));
@@ -33,6 +33,8 @@ export default defineRule<Ingress>({
           at: type.location,
           message: `ingress-nginx does not take ${quoted(path)} as a path of type ${quoted(type.value ?? "")}`,
           effect: "its webhook refuses the Ingress",
+          // The server by itself stores it.
+          ...(literal && { outcome: "breaks", severity: "warning" }),
           ...suggesting(type, "ImplementationSpecific"),
         });
       }

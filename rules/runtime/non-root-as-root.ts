@@ -3,6 +3,8 @@ import { containersOf, defineRule, podTemplateOf, quoted, WORKLOADS } from "../.
 export default defineRule({
   id: "non-root-as-root",
   outcome: "breaks",
+  // Policies that set a pod's user as it is created are common, and out of view.
+  severity: "warning",
   summary: "A container has `runAsNonRoot: true` and user 0, its own or the pod's.",
   why: "The server stores the pod, and the kubelet refuses to start the container with `CreateContainerConfigError`.",
   cure: "Give it another user, or set `runAsNonRoot: false` on that container.",

@@ -39,6 +39,8 @@ export interface ObjectContext {
   readonly sent: JsonObject;
   /** With its earlier forms and its gaps. For an implied object, the one that implies it. */
   readonly built: Built;
+  /** `--literal`: nothing around the object is in view, not even which webhooks the cluster has. */
+  readonly literal: boolean;
   /** The object is not written anywhere: an operator will create it. */
   readonly implied: boolean;
   /** The objects of `Kind.group`, or `Kind.group/name`, anywhere in the repository, as written. It is slow: ask only when the answer matters. */

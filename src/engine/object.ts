@@ -83,6 +83,7 @@ function runRules(
     schema,
     sent: implied ? value : built.value,
     built,
+    literal: setup.literal,
     implied: implied !== undefined,
     lookUp: setup.lookUp,
     imply: (object) => implies.push(object),
