@@ -6,7 +6,7 @@ import { childOf, TooMuchWork } from "./flow/heap.ts";
 import { Interpreter } from "./flow/interpreter.ts";
 import { noteUses } from "./flow/layout.ts";
 import { type Library, libraryOf, type Placed, placesOf } from "./flow/library.ts";
-import { type Input, only } from "./flow/terms.ts";
+import { guardOf, type Input, only } from "./flow/terms.ts";
 import { ConditionTable, Uses } from "./flow/uses.ts";
 import { schemaOf } from "./schema-files.ts";
 
@@ -74,9 +74,9 @@ function follow(library: Library, places: readonly Placed[], schemas: ReadonlyMa
   const uses = new Map(places.map((place) => [place, new Uses(heap, table)]));
   for (const file of library.rendered) {
     const sink = uses.get(file.owner) ?? new Uses(heap, table);
-    interpreter.onUse = ({ terms, isUnsure }, form, guards) => {
-      for (const input of terms)
-        if (input.type === "input") sink.note({ input, form, guards: isUnsure ? [...guards, null] : guards });
+    interpreter.onUse = (value, form, guards) => {
+      for (const input of value.terms)
+        if (input.type === "input") sink.note({ input, form, guards: [...guards, guardOf(value)] });
     };
     const output = interpreter.render(file);
     heap.open(output);

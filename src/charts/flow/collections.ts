@@ -7,6 +7,8 @@ import {
   either,
   gather,
   inputOf,
+  isData,
+  isText,
   NIL,
   NOTHING,
   OPAQUE,
@@ -33,7 +35,10 @@ function literalItems({ terms: [term, other] }: Value): Value[] | undefined {
 
 function lookUp(heap: Heap, value: Value, key: Value): Value {
   const names = namesOf(key);
-  if (!names) return heap.get(value, SOME);
+  if (!names) {
+    const maps = new Set(key.terms.flatMap((term) => (term.type === "key" ? term.of : [])));
+    return { ...heap.get(value, maps), entry: { map: value, key } };
+  }
   const isPosition = constantsOf(key)?.some((name) => typeof name === "number");
   const isKnown = !isPosition || value.terms.every(isLiteral);
   return isKnown ? either(names.map((name) => heap.get(value, name))) : heap.get(value, SOME);
@@ -59,7 +64,10 @@ function concatenated(heap: Heap, lists: readonly Value[]): Value {
 }
 
 function setAll(heap: Heap, target: Value, key: Value, value: Value): Value {
-  for (const name of namesOf(key) ?? [undefined]) heap.set(target, name, value);
+  const names = namesOf(key);
+  // To copy entries one by one is to merge some of them.
+  if (!names && value.entry?.key === key) heap.merge(target, value.entry.map);
+  else for (const name of names ?? [undefined]) heap.set(target, name, value);
   return target;
 }
 
@@ -114,7 +122,10 @@ export const COLLECTION_FUNCTIONS: Functions = {
     const found = lookUp(heap, map, key);
     return constantsOf(found)?.includes(null) ? either([found, OPAQUE]) : found;
   },
-  dig: ({ heap }, _, given) => gather([lookUpAll(heap, given.at(-1) ?? NIL, given.slice(0, -2)), given.at(-2) ?? NIL]),
+  dig({ heap }, _, given) {
+    const [found, fallback] = [lookUpAll(heap, given.at(-1) ?? NIL, given.slice(0, -2)), given.at(-2) ?? NIL];
+    return { ...gather([found, fallback]), entry: fallback.terms.some(isData) ? undefined : found.entry };
+  },
   hasKey: ({ heap }, [map, key]) => hasKey(heap, map, key),
   set: ({ heap }, [map, key, value]) => setAll(heap, map, key, value),
   unset({ heap }, [map, key]) {
@@ -133,9 +144,7 @@ export const COLLECTION_FUNCTIONS: Functions = {
   values: ({ heap }, [map]) => only(heap.box({ isList: true, rest: unsure(heap.get(map, EACH)) })),
   len({ heap }, [value]) {
     heap.keys(value);
-    return value.terms.every((term) => term.type === "input" || term.type === "box")
-      ? OPAQUE
-      : loseTrack(heap, [{ terms: value.terms.filter((term) => "parts" in term) }]);
+    return loseTrack(heap, [{ terms: value.terms.filter(isText) }]);
   },
   concat: ({ heap }, _, given) => concatenated(heap, given),
   ...named("append mustAppend push mustPush", ({ heap }, [list, item]) =>

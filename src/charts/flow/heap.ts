@@ -21,6 +21,9 @@ import {
 
 const MOST_STEPS = 3_000_000;
 
+/** A step, or one of the keys of these maps. */
+export type Lookup = Step | ReadonlySet<Input>;
+
 export class TooMuchWork extends Error {}
 
 export function childOf(parent: Input, step: Step): Input {
@@ -47,6 +50,7 @@ export class Heap {
   age = 1;
   oldestChanged = Infinity;
   private steps = 0;
+  private readonly twins = new Map<Input, { readonly overlays: Box[]; count: number }>();
 
   spend(steps = 1): void {
     this.steps += steps;
@@ -70,16 +74,20 @@ export class Heap {
     return value.terms.some(isData) ? only(this.box({ layers: value, omitted })) : value;
   }
 
-  get(value: Value, step: Step, seen = new Set<Box>()): Value {
+  get(value: Value, step: Lookup, seen = new Set<Box>()): Value {
     const found = gather(value.terms.map((term) => this.getFrom(term, step, seen)));
-    return value.isUnsure ? unsure(found) : found;
+    return value.isUnsure ? { ...found, isUnsure: true, isAstray: found.isAstray || value.isAstray } : found;
   }
 
   /** The keys of a map, or the positions of a list. Every one of them counts as read. */
   keys(value: Value): Value {
     const keys: Value[] = [];
     for (const term of this.layersOf(value)) {
-      if (term.type === "input") childOf(term, EACH);
+      if (term.type === "input") {
+        childOf(term, EACH);
+        keys.push(only({ type: "key", of: term }));
+        continue;
+      }
       if (term.type === "box" && !term.isList) keys.push(...[...term.fields.keys()].map(constant));
       if (term.type !== "box" || term.isList || term.source || term.rest.terms.length > 0) keys.push(OPAQUE);
     }
@@ -124,7 +132,6 @@ export class Heap {
       const parts =
         term.type === "box" ? [...term.fields.values(), term.rest, term.layers] : isText(term) ? term.parts : [];
       for (const part of parts) for (const inner of part.terms) terms.add(inner);
-      if (term.type === "box" && term.beneath) terms.add(term.beneath);
     }
   }
 
@@ -145,18 +152,26 @@ export class Heap {
     }
   }
 
-  private overlaysOf({ path }: Input): Box[] {
-    const twins = this.overlaid.filter((other) => other.path.length === path.length && mayContain(other.path, path));
-    return twins.flatMap(({ overlay }) => overlay ?? []);
+  /** A change to every item of a list is also a change to its first, and the other way round. */
+  private overlaysOf(input: Input): readonly Box[] {
+    const known = this.twins.get(input) ?? { overlays: [], count: 0 };
+    for (const { path, overlay } of this.overlaid.slice(known.count)) {
+      this.spend();
+      if (overlay && path.length === input.path.length && mayContain(path, input.path)) known.overlays.push(overlay);
+    }
+    known.count = this.overlaid.length;
+    this.twins.set(input, known);
+    return known.overlays;
   }
 
-  private getFrom(term: Term, step: Step, seen: Set<Box>): Value {
+  private getFrom(term: Term, step: Lookup, seen: Set<Box>): Value {
     this.spend();
     if (term.type === "constant") return NIL;
     if (term.type === "files") return only(term);
     if (term.type === "input") {
       const added = this.overlaysOf(term).map((overlay) => this.getFromBox(overlay, step, seen));
-      return gather([only(childOf(term, step)), ...added]);
+      const own = typeof step === "object" ? (step.has(term) ? EACH : SOME) : step;
+      return gather([only(childOf(term, own)), ...added]);
     }
     if (term.type !== "box") return OPAQUE;
     const found = this.getFromBox(term, step, seen);
@@ -165,18 +180,23 @@ export class Heap {
     return isThere || isLent ? found : gather([found, NIL]);
   }
 
-  private getFromBox(box: Box, step: Step, seen: Set<Box>): Value {
+  private getFromBox(box: Box, step: Lookup, seen: Set<Box>): Value {
     if (seen.has(box)) return NOTHING;
     seen.add(box);
     const isNamed = typeof step === "string";
-    const found = isNamed ? [box.fields.get(step) ?? NOTHING, box.rest] : [...box.fields.values(), box.rest];
-    if (box.source) {
-      box.beneath ??= this.box({ age: box.age, source: OPAQUE });
-      box.beneath.beneath = box.beneath;
-      found.push(only(box.beneath));
-    }
+    if (box.source) this.unfold(box, isNamed ? step : "");
+    const isStrayed = isNamed && box.rest.terms.some(isData);
+    const rest = isStrayed ? { ...box.rest, isUnsure: true, isAstray: true } : box.rest;
+    const found = isNamed ? [box.fields.get(step) ?? NOTHING, rest] : [...box.fields.values(), rest];
     if (!isNamed || !box.omitted?.includes(step)) found.push(this.get(box.layers, step, seen));
     return gather(found);
+  }
+
+  /** A parsed box may have any field, and a template may put things into that too. */
+  private unfold(box: Box, key: string): void {
+    const field = box.fields.get(key) ?? NOTHING;
+    if (field.terms.some((term) => term.type === "box" && term.source)) return;
+    box.fields.set(key, gather([field, only(this.box({ age: box.age, source: OPAQUE }))]));
   }
 
   private change(target: Value, added: Value, apply: (box: Box) => void): void {

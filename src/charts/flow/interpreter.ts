@@ -12,6 +12,7 @@ import { type Box, constant, either, type Input, joined, OPAQUE, only, type Valu
 
 const MOST_REENTRIES = 2;
 const DEEPEST_CALL = 60;
+const NOT_IN_FILES = /^(?:templates\/|(?:Chart\.yaml|values\.yaml|values\.schema\.json)$)/;
 
 /** Runs a chart's templates on values that are not known, and so learns which of them it reads. */
 export class Interpreter implements Caller {
@@ -110,7 +111,7 @@ export class Interpreter implements Caller {
     const metadata = heap.box({ fields: new Map([["Name", constant(keys.at(-1) ?? chart.name)]]), layers: OPAQUE });
     const fields = new Map([
       ["Values", only(values)],
-      ["Files", only({ type: "files", files: chart.files })],
+      ["Files", only({ type: "files", files: new Map([...chart.files].filter(([name]) => !NOT_IN_FILES.test(name))) })],
       ["Chart", only(metadata)],
       ["Release", OPAQUE],
       ["Capabilities", OPAQUE],

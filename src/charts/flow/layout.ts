@@ -2,7 +2,7 @@ import type { Condition, Form, Target } from "../analysis-types.ts";
 import { not } from "../conditions.ts";
 import { type Cursor, cursorAt, endLine, HOLE, type Hole, IN_TEXT, meet, type Spot, START } from "./cursor.ts";
 import type { Heap } from "./heap.ts";
-import { type Box, type Input, isData, isText, type Term, type Value } from "./terms.ts";
+import { type Box, guardOf, type Input, isData, isText, OPAQUE, type Term, type Value } from "./terms.ts";
 
 export interface Sighting {
   readonly input: Input;
@@ -37,13 +37,15 @@ const DEEPEST_BOX = 12;
 
 const guarded = (pen: Pen, ...guards: Condition[]): Pen => ({ ...pen, guards: [...pen.guards, ...guards] });
 
+const doubting = (pen: Pen, value: Value): Pen => (value.isUnsure ? guarded(pen, guardOf(value)) : pen);
+
 function placeBox(pen: Pen, box: Box, to: Target, except: readonly string[]): void {
   if (pen.within.includes(box) || pen.within.length > DEEPEST_BOX || box.isContext) return;
   const inner = { ...(box.changed ? guarded(pen, null) : pen), within: [...pen.within, box] };
   const into = (step: string | number) => ({ ...to, path: [...to.path, step], shape: undefined });
   const own = box.isList ? [] : [...(box.omitted ?? []), ...box.fields.keys()];
   place(inner, box.layers, to, [...except, ...own]);
-  if (box.source) layOut(guarded(inner, null), box.source, cursorAt(to));
+  if (box.source && box.source !== OPAQUE) layOut(guarded(inner, null), box.source, cursorAt(to));
   if (to.shape === (box.isList ? "map" : "list")) return;
   for (const [key, value] of box.fields) if (!except.includes(key)) place(inner, value, into(box.isList ? 0 : key), []);
   if (box.isList) place(inner, box.rest, into(0), []);
@@ -51,7 +53,8 @@ function placeBox(pen: Pen, box: Box, to: Target, except: readonly string[]): vo
 
 /** Notes where the parts of a serialized value land. */
 function place(outer: Pen, value: Value, to: Target, except: readonly string[]): void {
-  const pen = value.isUnsure ? guarded(outer, null) : outer;
+  if (value.isAstray) return;
+  const pen = doubting(outer, value);
   for (const term of value.terms) {
     pen.sink.heap.spend();
     if (term.type === "input") pen.sink.note({ input: term, form: "yaml", to, except, guards: pen.guards });
@@ -133,12 +136,12 @@ function writeTerm(pen: Pen, ways: readonly Way[], term: Term): readonly Way[] {
 
 function writeQuoted(pen: Pen, ways: readonly Way[], value: Value): readonly Way[] {
   if (value.terms.some(isText)) layOut(pen, { ...value, terms: value.terms.filter(isText) }, IN_TEXT);
-  const { guards } = value.isUnsure ? guarded(pen, null) : pen;
+  const { guards } = doubting(pen, value);
   return writeText(pen, ways, `"${HOLE}"`, { value, isSerialized: false, guards });
 }
 
 function write(outer: Pen, ways: readonly Way[], value: Value): readonly Way[] {
-  const pen = value.isUnsure ? guarded(outer, null) : outer;
+  const pen = doubting(outer, value);
   const terms = [...value.terms].sort((a, b) => Number(isData(b)) - Number(isData(a)));
   return terms.length === 0 ? ways : writeEither(terms.map((term) => writeTerm(pen, ways, term)));
 }

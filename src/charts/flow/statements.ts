@@ -104,7 +104,8 @@ function runRange(run: Run, dot: Value, loop: Branch): Value {
   let output: Value;
   if (boxes.length === value.terms.length && !isCutShort) output = runUnrolled(run, dot, loop, boxes);
   else {
-    const rounds = () => runRepeated(run, loop, heap.keys(value), heap.get(value, EACH));
+    const key = { ...heap.keys(value) };
+    const rounds = () => runRepeated(run, loop, key, { ...heap.get(value, EACH), entry: { map: value, key } });
     const truth = truthOf(heap, value);
     const isSure = !isCutShort && truth !== true;
     output = fork(run, isSure ? truth : all([truth, null]), rounds, () => runNodes(run, dot, loop.otherwise));

@@ -41,8 +41,6 @@ export interface Box {
   changed?: Set<string>;
   /** It was parsed from this text, all of whose values are open. */
   readonly source?: Value;
-  /** Stands for everything beneath a parsed box. */
-  beneath?: Box;
 }
 
 /** Text that a template made. A value in it is open only once the text is output, or is lost track of. */
@@ -57,6 +55,8 @@ export type Term =
   | Box
   | Text
   | { readonly type: "constant"; readonly value: Constant }
+  /** One of the keys of a map in the values. */
+  | { readonly type: "key"; readonly of: Input }
   /** `.Files`, or some of them, or their text. */
   | { readonly type: "files"; readonly files: ChartFiles }
   /** Anything, but nothing of the values that is not open already. */
@@ -67,6 +67,10 @@ export interface Value {
   readonly terms: readonly Term[];
   /** Which of them it gives depends on something that was not kept. */
   readonly isUnsure?: boolean;
+  /** It may hold values that never get here, so it tells what is read and not where that goes. */
+  readonly isAstray?: boolean;
+  /** It is what this map has under this very key. */
+  readonly entry?: { readonly map: Value; readonly key: Value };
   /** When it is true in an `if`, where the terms do not say. */
   readonly truth?: Condition;
 }
@@ -92,15 +96,22 @@ export function choice(condition: Condition, then: Value, otherwise: Value): Val
   return only({ type: "choice", condition, parts: [then, otherwise] });
 }
 
+function identityOf(term: Term): unknown {
+  return term.type === "constant" ? term.value : term.type === "key" ? term.of.children : term;
+}
+
+/** Under what condition a value is just what its terms say. */
+export const guardOf = ({ isAstray, isUnsure }: Value): Condition => (isAstray ? false : isUnsure ? null : true);
+
 /** The terms of all these values, each once. It is sure as long as only one of them is a map or a list. */
 export function gather(values: readonly Value[]): Value {
   const given = values.filter(({ terms }) => terms.length > 0);
   if (given.every((value) => value === given[0])) return given[0] ?? NOTHING;
   const distinct = new Map<unknown, Term>();
-  for (const { terms } of given)
-    for (const term of terms) distinct.set(term.type === "constant" ? term.value : term, term);
+  for (const { terms } of given) for (const term of terms) distinct.set(identityOf(term), term);
   const terms = [...distinct.values()];
-  return { terms, isUnsure: given.some(({ isUnsure }) => isUnsure) || terms.filter(isData).length > 1 };
+  const isUnsure = given.some((value) => value.isUnsure) || terms.filter(isData).length > 1;
+  return { terms, isUnsure, isAstray: given.some((value) => value.isAstray) };
 }
 
 /** One of these values, and it is not known which. */

@@ -39,7 +39,7 @@ export class Uses implements Sink {
 
   note(sighting: Sighting): void {
     const { input, form, to, except, guards } = sighting;
-    if (input.isVague || (form === "plain" && !to)) return;
+    if (input.isVague || guards.includes(false) || (form === "plain" && !to)) return;
     const key = JSON.stringify([input.path, form, to, except]);
     const when = [...new Set(guards.flatMap(clausesOf).map((clause) => this.table.indexOf(clause)))];
     const before = this.seen.get(key)?.when;
