@@ -1,7 +1,6 @@
-import type { JsonObject, Path } from "../base/json.ts";
 import type { Build, Built, WholeBuild } from "../model/built.ts";
 import type { ChartPin } from "../model/chart.ts";
-import type { Location } from "../model/finding.ts";
+import type { PinnedRelease, Release } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Source, Unit } from "../model/unit.ts";
 
@@ -25,39 +24,4 @@ export interface KustomizeRequest {
   readonly restrictsLoading: boolean;
   /** Paths that the builder's copy of the repository lacks. Equal ids stand for equal tests. */
   readonly hidden?: { readonly id: string; has(path: string): boolean };
-}
-
-/** One installation of a chart in the repository. */
-export interface Release {
-  readonly folder: string;
-  readonly name?: string;
-  readonly namespace?: string;
-  /** A later one wins. */
-  readonly values?: readonly ({ readonly file: string } | InlineValues)[];
-  /** Helm's `--set` flags, which win over the values. */
-  readonly parameters?: readonly Parameter[];
-  /** What the cluster is said to serve, besides what kubevet knows of. */
-  readonly apiVersions?: readonly string[];
-  readonly skipsCrds?: boolean;
-  /** Why its values cannot be known. Completes "it takes". */
-  readonly unknown?: string;
-  /** What asks for it. Default: the chart. */
-  readonly at?: Location;
-}
-
-export type PinnedRelease = Omit<Release, "folder"> & { readonly at: Location };
-
-export interface InlineValues {
-  readonly inline: JsonObject;
-  readonly at: Location;
-  /** Where one of them is written. Default: at its path from `at`. */
-  readonly locate?: (path: Path) => Location | undefined;
-}
-
-export interface Parameter {
-  readonly name: string;
-  readonly value: string;
-  readonly isString: boolean;
-  /** Where the value is written. */
-  readonly at: Location;
 }

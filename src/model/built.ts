@@ -1,6 +1,7 @@
 import type { JsonObject, Path } from "../base/json.ts";
 import type { Location, Reported } from "./finding.ts";
 import { headerOf, type Named, type ObjectId } from "./object.ts";
+import type { DeclaredRelease } from "./release.ts";
 
 /** Something about a built object that cannot be known. The value at `path` is an unknown value. */
 export interface Gap {
@@ -17,6 +18,8 @@ export interface Gap {
 export interface Writing extends Location {
   /** The text there is the field itself, as in a resource or a merge patch, so a fix may edit it. */
   readonly isVerbatim?: boolean;
+  /** The file whose text the field holds. */
+  readonly textOf?: string;
   /** Where a template took the value from. */
   readonly from?: Location;
   /** The template that wrote the field, when the repository lacks it and this place stands in. */
@@ -65,6 +68,8 @@ export interface Build {
   readonly isKustomized?: boolean;
   /** The files in a chart's `crds/` folders, which Helm installs first. */
   readonly crdFiles?: readonly string[];
+  /** The charts that it installs by itself, whether or not they are at hand. */
+  readonly releases?: readonly DeclaredRelease[];
 }
 
 export interface WholeBuild extends Build {

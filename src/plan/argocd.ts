@@ -56,7 +56,7 @@ function unitsOf(declaration: Declaration, home: ClusterId, reading: Reading, se
   });
 }
 
-function sourcesOf(application: Json): { settings: Json; path: Path }[] {
+export function sourcesOf(application: Json): { settings: Json; path: Path }[] {
   const several = listAt(application, "spec", "sources");
   if (several.length > 0) return several.map((settings, index) => ({ settings, path: ["spec", "sources", index] }));
   return [{ settings: valueAt(application, ["spec", "source"]) ?? null, path: ["spec", "source"] }];

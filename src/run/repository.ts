@@ -8,6 +8,7 @@ import type { FileTree } from "../system/file-tree.ts";
 import { objectAt } from "../yaml/objects.ts";
 import { type Builds, openBuilds } from "./builds.ts";
 import type { FileSettings } from "./file-settings.ts";
+import { openReleases, type Releases } from "./releases.ts";
 
 /** How the files were given. With the root and the flags, it names a cache. */
 export interface Input {
@@ -26,6 +27,7 @@ export interface Repository extends Input {
   readonly plan: Plan;
   readonly builds: Builds;
   readonly objects: Objects;
+  readonly releases: Releases;
 }
 
 export function openRepository(tree: FileTree, settings: FileSettings, input: Input, cwd: string): Repository {
@@ -38,5 +40,5 @@ export function openRepository(tree: FileTree, settings: FileSettings, input: In
     },
     written: (id: ObjectId) => (id.document < 0 ? undefined : objectAt(tree, id)),
   };
-  return { ...input, tree, cwd, settings, plan, builds, objects };
+  return { ...input, tree, cwd, settings, plan, builds, objects, releases: openReleases(tree, plan, builds) };
 }

@@ -33,6 +33,7 @@ export const buildArgo: Builder<ArgoSource> = ({ source }, context) => {
     findings: builds.flatMap(({ findings }) => findings),
     skipped: new Map(builds.flatMap(({ skipped }) => [...(skipped ?? [])])),
     isComplete: !hasOthers && builds.every(({ isComplete }) => isComplete),
+    releases: builds.flatMap(({ releases }) => releases ?? []),
     fails: builds.some(({ fails }) => fails),
     isKustomized: builds.every(({ isKustomized }) => isKustomized),
   };

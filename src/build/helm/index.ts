@@ -1,6 +1,9 @@
+import { inFolder } from "../../base/paths.ts";
 import { chartPaths, dependenciesOf, partOfChart } from "../../charts/files.ts";
 import type { WholeBuild } from "../../model/built.ts";
-import type { BuildContext, Release } from "../builder.ts";
+import type { Release } from "../../model/release.ts";
+import { wholeLine } from "../../yaml/problems.ts";
+import type { BuildContext } from "../builder.ts";
 import { readManifests, skippedFinding } from "../files.ts";
 
 export const HELM_TEMPLATE = "Helm template";
@@ -27,6 +30,7 @@ export function helm(release: Release, { tree }: BuildContext): WholeBuild {
     ],
     skipped,
     crdFiles,
+    releases: [{ at: wholeLine(inFolder(release.folder, "Chart.yaml"), 1), ...release }],
     isComplete: skipped.size === 0 && !hasSubcharts,
   };
 }

@@ -2,7 +2,8 @@ import { isObject, stringAt } from "../../base/json.ts";
 import { absolute } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import type { Built } from "../../model/built.ts";
-import type { BuildContext, Release } from "../builder.ts";
+import type { Release } from "../../model/release.ts";
+import type { BuildContext } from "../builder.ts";
 import type { Generated } from "./generators.ts";
 import type { Loader } from "./loader.ts";
 import { resourceOf } from "./resource.ts";
@@ -46,10 +47,13 @@ export function inflate(
     skipsCrds: !at("includeCRDs").isTrue,
     at: name.where(),
   };
-  const release =
-    name.text && loader.typeOf(folder) === "folder"
-      ? context.helm({ ...settings, folder: context.tree.real(folder) })
-      : context.pulledChart?.({ repository: repo, name: name.text, version }, settings);
+  const isHere = name.text && loader.typeOf(folder) === "folder";
+  const pin = { repository: repo, name: name.text, version: version || undefined };
+  if (isHere) loader.log.releases.add({ ...settings, folder: context.tree.real(folder) });
+  else if (repo && name.text) loader.log.releases.add({ ...settings, pin, chartName: name.text });
+  const release = isHere
+    ? context.helm({ ...settings, folder: context.tree.real(folder) })
+    : context.pulledChart?.(pin, settings);
   if (!release) {
     if (repo) loader.leaveOut(name, "remote", `the chart ${quoted(name.text)} is not in the repository`);
     else if (name.text) loader.find(name, `${home.text || "charts"}/${name.text}`);

@@ -77,7 +77,8 @@ function filePair(source: Setting, site: Site): Pair[] | undefined {
   }
   const [first = "", path] = parts;
   const content = bytesOf(source, site, path ?? first);
-  return content && [{ key: path ? first : baseName(first), bytes: content.bytes, where: placeOf(source) }];
+  const where = (): Writing => ({ ...placeOf(source)(), textOf: content?.file });
+  return content && [{ key: path ? first : baseName(first), bytes: content.bytes, where }];
 }
 
 function envPairs(path: Setting, isSecret: boolean, site: Site): Pair[] | undefined {

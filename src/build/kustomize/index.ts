@@ -46,6 +46,7 @@ function build(request: KustomizeRequest, context: BuildContext): KustomizeBuild
     findings: [...log.findings],
     skipped: log.skipped,
     uses: [...log.uses],
+    releases: [...log.releases],
     isComplete: !log.lacksObjects,
     fails: log.fails,
     isKustomized: true,

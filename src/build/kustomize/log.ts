@@ -1,5 +1,6 @@
 import type { Built } from "../../model/built.ts";
 import type { Reported } from "../../model/finding.ts";
+import type { DeclaredRelease } from "../../model/release.ts";
 import type { Use } from "./site.ts";
 
 /** What a build has to say besides its objects. A base that is reached twice says it once. */
@@ -9,6 +10,7 @@ export class BuildLog {
   /** Those whose objects are not at hand. */
   readonly patches = new Set<Built>();
   readonly skipped = new Map<string, string>();
+  readonly releases = new Set<DeclaredRelease>();
   fails = false;
   lacksObjects = false;
   /** A chart in it takes its namespace from an overlay, where there is one. */
@@ -28,6 +30,7 @@ export class BuildLog {
   include(base: BuildLog): void {
     for (const finding of base.findings) this.findings.add(finding);
     for (const use of base.uses) this.uses.add(use);
+    for (const release of base.releases) this.releases.add(release);
     for (const patch of base.patches) this.patches.add(patch);
     for (const [file, reason] of base.skipped) this.skipped.set(file, reason);
     this.schemaFile ??= base.schemaFile;

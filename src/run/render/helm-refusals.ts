@@ -1,9 +1,9 @@
 import type { Path } from "../../base/json.ts";
 import { listed } from "../../base/text.ts";
-import type { PinnedRelease } from "../../build/builder.ts";
 import { missingDependencies, textOf } from "../../charts/chart.ts";
 import { dependenciesOf } from "../../charts/files.ts";
 import type { Finding } from "../../model/finding.ts";
+import type { PinnedRelease } from "../../model/release.ts";
 import { holdsUnknown } from "../../model/unknown.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import { templateNamed } from "./chart.ts";

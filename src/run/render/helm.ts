@@ -2,7 +2,7 @@ import { digest } from "../../base/digest.ts";
 import { stringAt, stringify } from "../../base/json.ts";
 import { inFolder } from "../../base/paths.ts";
 import { csvField } from "../../base/text.ts";
-import type { BuildContext, Parameter, PinnedRelease, Release } from "../../build/builder.ts";
+import type { BuildContext } from "../../build/builder.ts";
 import { skippedFinding } from "../../build/files.ts";
 import { helm } from "../../build/helm/index.ts";
 import { unmasked } from "../../build/overrides.ts";
@@ -11,6 +11,7 @@ import { dependenciesOf } from "../../charts/files.ts";
 import type { WholeBuild } from "../../model/built.ts";
 import type { ChartPin } from "../../model/chart.ts";
 import type { Location } from "../../model/finding.ts";
+import type { Parameter, PinnedRelease, Release } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";
 import { asWritten } from "../../model/unknown.ts";
 import type { ProgramFailure } from "../../system/program.ts";
@@ -158,6 +159,7 @@ function withOutput(own: WholeBuild, text: string, installation: Installation): 
     ],
     skipped: new Map(empty.map((file) => [file, EMPTY_TEMPLATE])),
     crdFiles,
+    releases: own.releases,
     isComplete: true,
   };
 }

@@ -1,7 +1,7 @@
 import { child, isList, isObject, type Json, jsonEquals, type Path, valueAt } from "../../base/json.ts";
-import type { Release } from "../../build/builder.ts";
 import { below } from "../../build/overrides.ts";
 import type { Location } from "../../model/finding.ts";
+import type { Release } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";
 import { objectsIn } from "../../yaml/objects.ts";
 

@@ -1,0 +1,122 @@
+import { grouped } from "../base/indexing.ts";
+import { identityOf } from "../base/json.ts";
+import { ALWAYS } from "../base/memo.ts";
+import { baseName } from "../base/paths.ts";
+import { remoteArgoReleases } from "../build/helm/argocd.ts";
+import { type Found, fluxRelease, HELM_RELEASE, type Surroundings } from "../build/helm/flux.ts";
+import { wholeGap } from "../model/built.ts";
+import { headerOf, splitGroupKind } from "../model/object.ts";
+import type { DeclaredRelease } from "../model/release.ts";
+import type { Tree } from "../model/tree.ts";
+import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
+import type { ClusterId, Declaration, Unit, UnitId } from "../model/unit.ts";
+import { expandApplicationSet } from "../plan/application-sets/index.ts";
+import { APPLICATION_SET } from "../plan/declarations.ts";
+import { filesGiving, mayBeSame } from "../plan/lookup.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Builds } from "./builds.ts";
+
+const APPLICATION = "Application.argoproj.io";
+
+/** The Helm releases of a repository. They hold values, so they are never kept on disk. */
+export interface Releases {
+  /** The units that may have releases: those of one cluster, or all. Nothing is built to tell. */
+  unitsWithReleases(cluster?: ClusterId): readonly UnitId[];
+  /** Those that a unit's HelmReleases ask for, and its Applications, of charts from elsewhere. */
+  declaredBy(unit: UnitId): readonly DeclaredRelease[];
+  /** Also those that its own build installs: a chart of the repository, or kustomize's `helmCharts`. */
+  of(unit: UnitId): readonly DeclaredRelease[];
+}
+
+function filesWithReleases(tree: Tree, hasCharts: (file: string) => boolean): string[] {
+  const declaring = [HELM_RELEASE, APPLICATION, APPLICATION_SET].flatMap((kind) =>
+    tree.mentioning(splitGroupKind(kind).kind),
+  );
+  const building = tree
+    .files()
+    .filter(
+      (file) => baseName(file) === "Chart.yaml" || (KUSTOMIZATION_NAMES.includes(baseName(file)) && hasCharts(file)),
+    );
+  return [...declaring, ...building];
+}
+
+export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
+  const { memo } = tree;
+  const giving = filesGiving(tree);
+  const hasCharts = memo.define("has-charts", (file) => Boolean(tree.text(file)?.includes("helmChart")), ALWAYS);
+  const unitsOf = (files: readonly string[]): Unit[] =>
+    [...new Set(files.flatMap((file) => plan.unitsOf(file)))]
+      .flatMap((id) => plan.unit(id) ?? [])
+      .filter((unit) => !unit.isUmbrella);
+  const byCluster = memo.define("release-units-by-cluster", () =>
+    grouped(unitsOf(filesWithReleases(tree, hasCharts)), ({ cluster }) => cluster),
+  );
+  const unitsIn = memo.define(
+    "release-units",
+    (cluster) =>
+      (cluster ? (byCluster("").get(cluster) ?? []) : [...byCluster("").values()].flat()).map(({ id }) => id),
+    ALWAYS,
+  );
+
+  const objectsOf = memo.define("objects-by-kind", (id) => {
+    const unit = plan.unit(id);
+    const objects = (unit ? builds.whole(unit).objects : []).map((built, index) => ({
+      built,
+      at: { object: built.id, path: [], built: { unit: id, index } },
+    }));
+    return grouped(
+      objects.filter(({ built }) => wholeGap(built)?.reason !== "patch"),
+      ({ built }) => headerOf(built.value).groupKind,
+    );
+  });
+
+  function find(unit: Unit, groupKind: string, name: string, namespace: string | undefined): Found | undefined {
+    const among = (units: readonly Unit[]): Found[] => {
+      const named = units
+        .flatMap(({ id }) => objectsOf(id).get(groupKind) ?? [])
+        .filter(({ built }) => headerOf(built.value).name === name);
+      const exact = named.filter(({ built }) => headerOf(built.value).namespace === namespace);
+      return exact.length > 0
+        ? exact
+        : named.filter(({ built }) => mayBeSame(headerOf(built.value).namespace, namespace));
+    };
+    const [own] = among([unit]);
+    if (own) return own;
+    const givers = unitsOf(giving(splitGroupKind(groupKind).kind, name));
+    const near = among(givers.filter(({ cluster }) => cluster === unit.cluster));
+    // Whatever joins the two may live in another repository. A source is taken only when all of its name agree.
+    const found = near.length > 0 || groupKind === "ConfigMap" ? near : among(givers);
+    const contents = new Set(found.map(({ built: { value } }) => identityOf(value.spec ?? value.data)));
+    return contents.size === 1 ? found[0] : undefined;
+  }
+
+  const declaredBy = memo.define("declared-releases", (id): DeclaredRelease[] => {
+    const unit = plan.unit(id);
+    if (!unit) return [];
+    const declared = (groupKind: string): Declaration[] =>
+      (objectsOf(id).get(groupKind) ?? []).flatMap(({ built, at }) =>
+        wholeGap(built) ? [] : { object: built.value, at },
+      );
+    const surroundings: Surroundings = {
+      tree,
+      find: (...wanted) => find(unit, ...wanted),
+      isOwn: (url) => plan.topOf(url) !== undefined,
+    };
+    const generated = declared(APPLICATION_SET).flatMap(
+      (set) => expandApplicationSet(set, tree, (url) => plan.topOf(url)).applications,
+    );
+    return [
+      ...declared(HELM_RELEASE).map((release) => fluxRelease(release, surroundings)),
+      ...[...declared(APPLICATION), ...generated].flatMap((application) => remoteArgoReleases(tree, application)),
+    ];
+  });
+
+  return {
+    unitsWithReleases: (cluster = "") => unitsIn(cluster),
+    declaredBy,
+    of(id) {
+      const unit = plan.unit(id);
+      return [...declaredBy(id), ...((unit && builds.whole(unit).releases) ?? [])];
+    },
+  };
+}
