@@ -1,6 +1,7 @@
 import { describeRule } from "../../src/api/index.ts";
 import changeNotApplied from "./change-not-applied.ts";
 import { claimNotExpandable, claimShrunk } from "./claim-resize.ts";
+import { crdFieldRemoved, crdNarrowed, crdVersionWithdrawn } from "./crd-upgrade.ts";
 import immutableField from "./immutable-field.ts";
 import storedVersionRemoved from "./stored-version-removed.ts";
 
@@ -10,6 +11,9 @@ export default [
   changeNotApplied,
   claimNotExpandable,
   claimShrunk,
+  crdFieldRemoved,
+  crdNarrowed,
+  crdVersionWithdrawn,
   immutableField,
   storedVersionRemoved,
   describeRule({
@@ -36,5 +40,29 @@ export default [
     why: "The server forgives an invalid value that an update leaves as it is. The same manifest is refused by a new cluster, or after the resource is deleted.",
     cure: "Change the value to fit the new schema.",
     source: `${CRDS}#validation-ratcheting`,
+  }),
+  describeRule({
+    id: "data-deleted",
+    outcome: "breaks",
+    summary: "A change makes the applier delete a claim, a Namespace, a CRD or another object that holds data.",
+    why: "Flux, Argo CD and Helm delete what leaves their manifests, and a renamed object has left. A deleted Flux Kustomization or Application takes its objects with it, and a forced update is a deletion too. It is a warning when the data may be saved by something out of view.",
+    cure: "Keep the object and its name, or first commit the annotation that the finding gives. If the deletion is meant, name the object in `--allow-deletion`, or in the config's `allowDeletion`.",
+    source: "https://fluxcd.io/flux/components/kustomize/kustomizations/#prune",
+  }),
+  describeRule({
+    id: "not-listed",
+    outcome: "dropped",
+    severity: "warning",
+    summary: "A change adds a manifest or a kustomization that nothing lists, though those beside it are listed.",
+    why: "kustomize takes in only what a kustomization names, so the new objects never reach a cluster, and nothing says so.",
+    cure: "List it as its neighbours are. To leave it out on purpose, list it in a comment.",
+    source: "https://kubectl.docs.kubernetes.io/references/kustomize/kustomization/resource/",
+  }),
+  describeRule({
+    id: "change-unchecked",
+    outcome: "unchecked",
+    summary: "What a change does to the cluster could not be judged.",
+    why: "The earlier commit cannot be had, or did not build; or an object moves to another version of its API.",
+    cure: "The finding says what is lacking.",
   }),
 ];

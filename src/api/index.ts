@@ -45,3 +45,6 @@ export * from "./rule.ts";
 export * from "./strings.ts";
 export * from "./update-rule.ts";
 export * from "./workloads.ts";
+export { kindsOfCrd } from "../model/crd.ts";
+export * from "../updates/crd-upgrade.ts";
+export { named } from "../updates/data.ts";

@@ -1,5 +1,5 @@
 import type { UpdateContext } from "../api/update-rule.ts";
-import { formatPath, type JsonObject, type Path, valueAt } from "../base/json.ts";
+import { formatPath, isObject, type JsonObject, type Path, valueAt } from "../base/json.ts";
 import { decodeObject } from "../decode/object.ts";
 import { Field } from "../model/field.ts";
 import { type Finding, type Reported, reported } from "../model/finding.ts";
@@ -10,6 +10,7 @@ import { judgeCustomUpdate } from "../updates/custom-resource.ts";
 import { defaulted } from "../updates/defaulted.ts";
 import { type Difference, differencesAt } from "../updates/differences.ts";
 import { type Method, merged } from "../updates/merge.ts";
+import { withoutAllocations } from "../updates/service.ts";
 import { asCreated, asUpdated } from "../updates/stored.ts";
 import { pathInWords, valueInWords } from "../updates/wording.ts";
 import { internalError } from "./failure.ts";
@@ -94,7 +95,7 @@ function leftBehind(
   if (leftovers.length === 0) return [];
   const refusalsOf = (object: JsonObject): Reported[] => check(object).filter(({ outcome }) => outcome === "rejected");
   const keyOf = ({ rule, at, message }: Reported): string => `${rule} ${formatPath(at.path)} ${message}`;
-  const refusals = refusalsOf(next);
+  const refusals = refusalsOf(isObject(next.spec) ? { ...next, spec: withoutAllocations(next.spec) } : next);
   const known = new Set(refusals.length > 0 ? [after, old].flatMap(refusalsOf).map(keyOf) : []);
   const refusal = refusals.find((one) => !known.has(keyOf(one)));
   if (!refusal) return [];

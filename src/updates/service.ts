@@ -67,6 +67,12 @@ export function serviceAsUpdated(mergedSpec: JsonObject, old: JsonObject): JsonO
   return spec;
 }
 
+/** The spec with the addresses left to the server, as rules for a new Service expect them. */
+export function withoutAllocations(spec: JsonObject): JsonObject {
+  const { clusterIP, clusterIPs: _addresses, ipFamilies: _families, ...rest } = spec;
+  return clusterIP === ALLOCATED ? rest : spec;
+}
+
 function carryAddresses(spec: Spec, old: JsonObject): void {
   for (const key of ["clusterIP", "clusterIPs", "ipFamilyPolicy"]) {
     const value = spec[key] ?? old[key];
