@@ -32,7 +32,9 @@ interface Upgrade {
 }
 
 function upgradesOf(crd: Crd, { old, lookUp, minor }: UpdateContext<CustomResourceDefinition>): Upgrade[] {
-  const [earlier = [], later = []] = [old, crd].map(({ raw }) => kindsOfCrd(raw ?? null, { source: "repository", label: "" }));
+  const [earlier = [], later = []] = [old, crd].map(({ raw }) =>
+    kindsOfCrd(raw ?? null, { source: "repository", label: "" }),
+  );
   return later.flatMap((after, index) => {
     const before = earlier.find(({ version, served }) => served && version === after.version);
     const version = crd.at("spec").at("versions").items()[index];
@@ -45,7 +47,10 @@ function upgradesOf(crd: Crd, { old, lookUp, minor }: UpdateContext<CustomResour
         return was && was.refusal === undefined && was.lost.length === 0;
       });
     const { location } = version.at("schema").at("openAPIV3Schema");
-    const at = (narrowing?: Narrowing): Location => ({ ...location, path: [...location.path, ...(narrowing?.at ?? [])] });
+    const at = (narrowing?: Narrowing): Location => ({
+      ...location,
+      path: [...location.path, ...(narrowing?.at ?? [])],
+    });
     return { after, narrowings: narrowingsOf(before.schema, after.schema), resources, at };
   });
 }
@@ -106,7 +111,9 @@ export const crdNarrowed = defineUpdateRule<CustomResourceDefinition>({
         message: `in ${after.kind} ${after.version}, ${what}${whom}`,
         effect: `a stored ${after.kind} that does not fit stays, but cannot be created again${hit[0] ? `: ${hit[0].refusal}` : "; all in the repository fit"}`,
         help: "change the resources first, or make the change in a new version",
-        related: others.slice(0, MOST_RELATED).map((one) => ({ at: at(one), label: `${quoted(one.field)} ${one.how}` })),
+        related: others
+          .slice(0, MOST_RELATED)
+          .map((one) => ({ at: at(one), label: `${quoted(one.field)} ${one.how}` })),
       });
     }
   },
@@ -122,12 +129,19 @@ export const crdVersionWithdrawn = defineUpdateRule<CustomResourceDefinition>({
   kinds: KINDS,
   checkUpdate(crd, { old, lookUp, report }) {
     const served = (form: Crd): unknown[] =>
-      form.at("spec").at("versions").items().flatMap((one) => (one.at("served").raw ? one.at("name").raw : []));
+      form
+        .at("spec")
+        .at("versions")
+        .items()
+        .flatMap((one) => (one.at("served").raw ? one.at("name").raw : []));
     const [group = "", kind = ""] = [crd.at("spec").at("group").value, crd.at("spec").at("names").at("kind").value];
     for (const version of served(old).filter((name) => !served(crd).includes(name))) {
-      const users = lookUp(groupKindOf(group, kind)).filter((one) => headerOf(one).apiVersion === `${group}/${String(version)}`);
+      const users = lookUp(groupKindOf(group, kind)).filter(
+        (one) => headerOf(one).apiVersion === `${group}/${String(version)}`,
+      );
       const message = `the version ${quoted(String(version))} is no longer served, and is that of ${named(users)}`;
-      if (users.length > 0) report({ at: crd.at("spec").at("versions").location, message, help: "move them to another version" });
+      if (users.length > 0)
+        report({ at: crd.at("spec").at("versions").location, message, help: "move them to another version" });
     }
   },
 });

@@ -65,4 +65,4 @@ export default [
     why: "The earlier commit cannot be had, or did not build; or an object moves to another version of its API.",
     cure: "The finding says what is lacking.",
   }),
-];
+].map((rule) => ({ ...rule, isAboutChange: true }));

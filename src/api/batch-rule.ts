@@ -53,7 +53,18 @@ export interface Group {
   factOf<F>(member: Member, collector: Collector<F>): F | undefined;
 }
 
+/** An object that was sent at the commit of `--against`, and that no unit of its cluster sends now. */
+export interface Removed {
+  readonly header: Header;
+  /** The edit that removes it. As a related location, it has a finding shown by a hook that is given only that file. */
+  readonly at: Location;
+  /** Its applier deletes it. Otherwise it stays in a cluster that has it. */
+  readonly isPruned: boolean;
+}
+
 export interface BatchContext {
+  /** Of this cluster. Empty but under `--against`. */
+  readonly removed: () => readonly Removed[];
   /** For a group of several batches, the first of them. */
   readonly batch: Batch;
   /** `--fresh-cluster`: the cluster has nothing but Kubernetes, `--crds` and this input. */

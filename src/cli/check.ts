@@ -37,6 +37,7 @@ export async function checkCommand(args: readonly string[]): Promise<number> {
 }
 
 function refuseConflicts(flags: CheckFlags): void {
+  if (flags.deleted && !(flags.against ?? flags["try-against"])) throw new UsageError("--deleted needs --against");
   for (const names of EXCLUSIVE) {
     const given = names.filter((name) => flags[name]).map((name) => `--${name}`);
     if (given.length > 1) throw new UsageError(`${listed(given, "and")} cannot be used together`);

@@ -20,7 +20,7 @@ export async function openInput(session: Session, given: readonly string[], stdi
   if (given.includes("")) throw new UsageError("a path is empty");
   const paths = given.filter((path) => path !== "-");
   const wantsStdin = paths.length < given.length || stdinFilename !== undefined;
-  if (!wantsStdin && paths.length === 0) {
+  if (!wantsStdin && paths.length === 0 && !session.options.deleted) {
     // Only for a person: in CI, standard input is often a pipe that is not meant for us, and must not be read.
     if (isTerminal(2) && isRedirected()) tell("checking this folder; to check standard input, run `kubevet -`");
     return { paths: ["."] };

@@ -40,6 +40,7 @@ interface ChartSettings {
 export interface ConfigValues extends Section {
   readonly customRules?: readonly Json[];
   readonly ignore?: readonly string[];
+  readonly allowDeletion?: readonly string[];
   readonly literal?: boolean;
   readonly render?: boolean;
   readonly renderRemote?: boolean;

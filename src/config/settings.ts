@@ -28,6 +28,7 @@ export interface Settings {
   readonly severities: ReadonlyMap<string, Severity | "off">;
   readonly freshCluster: boolean;
   readonly requireSchemas: boolean;
+  readonly allowDeletion: readonly string[];
 }
 
 /** The settings of the files under one config, or under none. */
@@ -98,6 +99,7 @@ function resolveSettings(
     severities: new Map(severities.map(([rule, severity]) => [rule, severity || "off"])),
     freshCluster: options.freshCluster ?? last("freshCluster")?.section.freshCluster ?? false,
     requireSchemas: options.requireSchemas ?? last("requireSchemas")?.section.requireSchemas ?? false,
+    allowDeletion: [...(options.allowDeletion ?? []), ...(config?.values.allowDeletion ?? [])],
   };
 }
 

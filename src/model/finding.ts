@@ -112,6 +112,8 @@ export interface RuleInfo {
   readonly cure?: string;
   /** Where the behaviour is documented or implemented. */
   readonly source?: string;
+  /** It runs only under `--against`, and its finding goes once the change is committed. */
+  readonly isAboutChange?: boolean;
 }
 
 /** The first `most` findings, and the worst of the rest to stand for them all. One without a severity is an error. */

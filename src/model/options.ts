@@ -18,6 +18,14 @@ export interface Options {
   readonly values?: readonly string[];
   /** Let them download what a kustomization or a chart names by URL. */
   readonly renderRemote?: boolean;
+  /** A git ref. The cluster holds what was built there, so updates, removals and new files are judged too. */
+  readonly against?: string;
+  /** As `against`, but a commit that cannot be had is an `unchecked` finding, and no reason to stop. */
+  readonly tryAgainst?: string;
+  /** Also judge the files that have been deleted since that ref, wherever they were. */
+  readonly deleted?: boolean;
+  /** Objects whose deletion is meant, as `Kind/namespace/name`. */
+  readonly allowDeletion?: readonly string[];
   /** A config file, or false for none. Default: the nearest `.kubevet.yaml` above each file. */
   readonly config?: string | false;
   /** Default: true. */

@@ -1,6 +1,6 @@
 import { nearest } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
-import type { Span } from "../model/finding.ts";
+import type { RuleInfo, Span } from "../model/finding.ts";
 import type { Diagnostic } from "../model/report.ts";
 import { type Comment, findComments } from "../yaml/comments.ts";
 import { countUpTo, Lines, type Range, restOfLine, skipBlank } from "../yaml/lines.ts";
@@ -33,7 +33,7 @@ export function applySuppressions(
   file: string,
   text: string,
   diagnostics: readonly Diagnostic[],
-  ruleIds: readonly string[],
+  rules: readonly RuleInfo[],
 ): Diagnostic[] {
   const comments = text.includes("kubevet") ? findComments(text, COMMENT) : [];
   if (comments.length === 0) return [...diagnostics];
@@ -58,7 +58,9 @@ export function applySuppressions(
   };
 
   const kept = diagnostics.filter(isReported);
-  const idle = suppressions.filter(({ scope, rule }) => rule !== UNUSED && !used.has(`${scope} ${rule}`));
+  const ruleIds = rules.map(({ id }) => id);
+  const mayIdle = new Set([UNUSED, ...rules.flatMap(({ id, isAboutChange }) => (isAboutChange ? id : []))]);
+  const idle = suppressions.filter(({ scope, rule }) => !mayIdle.has(rule) && !used.has(`${scope} ${rule}`));
   const all = [...mistakes, ...idle.map((suppression, index) => whyIdle(suppression, ruleIds, index < MOST_HINTED))];
   return [...kept, ...all.map((mistake) => diagnosticOf(mistake, file, lines)).filter(isReported)];
 }

@@ -1,4 +1,4 @@
-import type { Group, Member } from "../api/batch-rule.ts";
+import type { Group, Member, Removed } from "../api/batch-rule.ts";
 import { digest } from "../base/digest.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { memoised, once } from "../base/lazy.ts";
@@ -19,6 +19,8 @@ export interface AcrossCheck {
   groupOf(units: Iterable<UnitId>): Group;
   /** Says which units `--fresh-cluster` takes for all that the cluster gets. */
   setInput(units: readonly UnitId[]): void;
+  /** Says what the change under `--against` takes from each cluster. */
+  setRemoved(removed: ReadonlyMap<ClusterId, readonly Removed[]>): void;
 }
 
 export function openAcrossCheck(repository: Repository, each: EachCheck): AcrossCheck {
@@ -28,6 +30,12 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     "input",
     () => inputUnits,
     (units) => digest(units.join("\0")),
+  );
+  let removed: ReadonlyMap<ClusterId, readonly Removed[]> = new Map();
+  const removedFrom = tree.memo.input(
+    "removed",
+    (cluster) => removed.get(cluster) ?? [],
+    (objects) => digest(JSON.stringify(objects)),
   );
   const checkedOf = (id: UnitId): Checked[] => {
     const unit = plan.unit(id);
@@ -58,6 +66,7 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
       tree,
       sent,
       topOf: plan.topOf,
+      removed: () => removedFrom(cluster),
       input: once(() => groupOf(batchesOf(input("")))),
       objectsOf: memoised((file: string) => writtenIn([file])),
       everywhere: memoised((groupKind: string) => writtenIn(tree.mentioning(splitGroupKind(groupKind).kind))),
@@ -83,6 +92,10 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     setInput(units) {
       inputUnits = units;
       tree.memo.refresh("input");
+    },
+    setRemoved(objects) {
+      removed = objects;
+      tree.memo.refresh("removed");
     },
   };
 }

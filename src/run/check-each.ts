@@ -14,7 +14,7 @@ import { type Traced, traceFinding } from "../report/trace.ts";
 import { wholeLine } from "../yaml/problems.ts";
 import { isPlain } from "./builds.ts";
 import type { Repository } from "./repository.ts";
-import { openSetups } from "./setups.ts";
+import { openSetups, type Setups } from "./setups.ts";
 
 // Past these, what is kept of one unit no longer fits a heap of 512 MiB.
 const MOST_FINDINGS = 200_000;
@@ -41,6 +41,7 @@ export interface CheckedUnit extends UnitRecords {
 }
 
 export interface EachCheck {
+  readonly setups: Setups;
   resultOf(unit: UnitId): CheckedUnit;
   /** Most edits leave these as they were, and so need no check across. */
   recordsOf(unit: UnitId): UnitRecords;
@@ -68,7 +69,7 @@ export function openEachCheck(repository: Repository): EachCheck {
     },
     NEVER,
   );
-  return { resultOf, recordsOf };
+  return { setups, resultOf, recordsOf };
 }
 
 function checkUnit(unit: Unit, repository: Repository, setupFor: (file: string) => Setup): CheckedUnit {

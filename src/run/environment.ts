@@ -19,7 +19,7 @@ export function openEnvironment(settings: Settings, root: string, cwd: string): 
   const { rulebook, sources } = loadRules(settings, cwd);
   const schemas = openSchemas(settings, root);
   const { release, stored } = schemas;
-  const { config, severities, ...plain } = settings;
+  const { config, severities, allowDeletion: _allowed, ...plain } = settings;
   let fingerprint: string | undefined;
   return {
     ...schemas,

@@ -13,9 +13,11 @@ import { type Found, mergeFindings } from "../report/merge.ts";
 import type { FileSummary } from "../report/report.ts";
 import { withSeverities } from "../report/severities.ts";
 import { applySuppressions, UNUSED } from "../report/suppress.ts";
-import { traceFinding } from "../report/trace.ts";
+import { placeKey, type Traced, traceFinding } from "../report/trace.ts";
+import { type Change, changeOf } from "./against/index.ts";
 import { type FileOutcome, mayHoldSuppressions, worstOf } from "./check-each.ts";
 import type { Project } from "./project.ts";
+import type { Selection } from "./selection.ts";
 
 /** The units whose builds read some of the files, each once. */
 export function unitsReading({ plan }: Project, files: readonly string[]): Unit[] {
@@ -28,17 +30,31 @@ export function unitsTouchedBy({ plan }: Project, files: readonly string[]): Uni
   return [...ids].flatMap((id) => plan.unit(id) ?? []);
 }
 
+/** What the change since the commit of `--against` does to the selected files. */
+export function changeIn({ project, files, others }: Selection): Change | undefined {
+  const { earlier } = project;
+  return earlier && changeOf(project, earlier, new Set([...files, ...others]), unitsTouchedBy(project, files));
+}
+
 /** Everything to report for some files of a repository, after suppression and with the user's severities. */
-export function findingsOf(project: Project, files: readonly string[]): Diagnostic[] {
+export function findingsOf({ project, files, others }: Selection, change: Change | undefined): Diagnostic[] {
   const { plan, tree, settings } = project;
   const given = new Set(files);
-  const isGiven = ({ at }: { at: Location }): boolean => given.has(at.object.file);
-  const found = foundIn(project, unitsTouchedBy(project, files)).map(({ unit, findings }) => ({
-    unit,
-    findings: findings.filter(
-      (finding) => (isGiven(finding) || finding.related?.some(isGiven)) && !settings.ignores(finding.at.object.file),
-    ),
-  }));
+  const asked = others.length > 0 ? new Set([...files, ...others]) : given;
+  const isAsked = ({ at }: { at: Location }): boolean => asked.has(at.object.file);
+  const forgiven = new Set(change?.forgiven.map(faultOf));
+  const isWanted = (finding: Traced): boolean =>
+    (isAsked(finding) || !!finding.related?.some(isAsked)) && !(forgiven.size > 0 && forgiven.has(faultOf(finding)));
+  const kept = (all: readonly Found[], test: (finding: Traced) => boolean): Found[] =>
+    all.map(({ unit, findings }) => ({
+      unit,
+      findings: findings.filter((finding) => test(finding) && !settings.ignores(finding.at.object.file)),
+    }));
+  // A file that is gone can leave a kustomization broken.
+  const units = unitsTouchedBy(project, [...files, ...others]).filter(
+    ({ source }) => source.kind !== "file" || given.has(source.file),
+  );
+  const found = [...kept(foundIn(project, units, change), isWanted), ...kept(change?.found ?? [], () => true)];
   const merged = mergeFindings(found, (file) => plan.unitsOf(file).length);
   const byFile = grouped(locate(merged, tree), ({ file }) => file);
   for (const file of files) if (!byFile.has(file) && suppresses(project, file)) byFile.set(file, []);
@@ -66,12 +82,17 @@ export function notesOn(project: Project, files: readonly string[]): string[] {
   ];
 }
 
-function foundIn({ each, across, objects }: Project, units: readonly Unit[]): Found[] {
+function faultOf({ rule, at, message, resource }: Traced): string {
+  return JSON.stringify([rule, placeKey(at), message, resource]);
+}
+
+function foundIn({ each, across, objects }: Project, units: readonly Unit[], change: Change | undefined): Found[] {
   const ids = new Set(units.map(({ id }) => id));
   across.setInput([...ids]);
+  if (change) across.setRemoved(change.removed);
   // To trace a finding is to build its units, so those that cannot touch the files are passed over first.
   const mayTouch = ({ at }: { at: Location }): boolean => !at.built || ids.has(at.built.unit);
-  const ofClusters = [...new Set(units.map(({ cluster }) => cluster))]
+  const ofClusters = [...new Set([...units.map(({ cluster }) => cluster), ...(change?.removed.keys() ?? [])])]
     .flatMap((cluster) => across.findingsIn(cluster))
     .filter((finding) => mayTouch(finding) || finding.related?.some(mayTouch))
     .map((finding) => traceFinding(finding, objects));
@@ -82,9 +103,8 @@ function foundIn({ each, across, objects }: Project, units: readonly Unit[]): Fo
 function asSettled(project: Project, file: string, found: Diagnostic[], isGiven: boolean): Diagnostic[] {
   const { tree } = project;
   const { rulebook, release, settings } = project.settings.environmentOf(file);
-  const ids = (): string[] => rulebook.all.map(({ id }) => id);
   const isSuppressing = isGiven ? suppresses(project, file) : mayHoldSuppressions(tree.text(file));
-  const left = isSuppressing ? applySuppressions(file, tree.text(file) ?? "", found, ids()) : found;
+  const left = isSuppressing ? applySuppressions(file, tree.text(file) ?? "", found, rulebook.all) : found;
   // Only some findings of a file that was not given are here, so its other comments are not known to be unused.
   const wanted = isGiven ? left : left.filter(({ rule }) => rule !== UNUSED);
   const assumedMinor = settings.version ? undefined : release.minor;
@@ -103,12 +123,16 @@ function suppresses(project: Project, file: string): boolean {
 }
 
 /** How much of a file was checked. An object counts once, and as well as in the unit that knows the least of it. */
-export function summaryOf(project: Project, file: string): FileSummary {
+export function summaryOf(project: Project, file: string, change?: Change): FileSummary {
   if (project.settings.ignores(file)) return { objects: [], skipped: "ignored by the config" };
   const outcomes = outcomesOf(project, file);
   const coverage = new Map<string, Coverage>();
   for (const outcome of outcomes) {
     for (const [place, own] of Object.entries(outcome.coverage)) coverage.set(place, worstOf(coverage.get(place), own));
+  }
+  for (const { document, item } of change?.doubts.filter((id) => id.file === file) ?? []) {
+    const place = item === undefined ? String(document) : `${document}.${item}`;
+    coverage.set(place, worstOf(coverage.get(place), "partlyChecked"));
   }
   if (coverage.size > 0) return { objects: [...coverage.values()] };
   const role = project.plan.roleOf(file);

@@ -6,7 +6,7 @@ import { locate } from "../report/locate.ts";
 import { mergeFindings } from "../report/merge.ts";
 import { traceFinding } from "../report/trace.ts";
 import { unitsReading } from "./findings.ts";
-import type { Selection } from "./session.ts";
+import type { Selection } from "./selection.ts";
 
 export interface Printout {
   readonly objects: readonly Built[];

@@ -2,6 +2,7 @@ import { Memo } from "../base/memo.ts";
 import type { ConfigSearch } from "../config/search.ts";
 import { type Cache, openCache } from "../system/cache.ts";
 import { FileTree, type Reach } from "../system/file-tree.ts";
+import { type Earlier, openEarlier } from "./against/earlier.ts";
 import { type AcrossCheck, openAcrossCheck } from "./check-across.ts";
 import { type EachCheck, openEachCheck } from "./check-each.ts";
 import { openFileSettings } from "./file-settings.ts";
@@ -11,7 +12,9 @@ import { type Input, openRepository, type Repository } from "./repository.ts";
 export interface Project extends Repository {
   readonly each: EachCheck;
   readonly across: AcrossCheck;
-  readonly cache?: Cache;
+  /** Under `--against`. */
+  readonly earlier?: Earlier;
+  readonly caches: readonly Cache[];
 }
 
 export interface ProjectSite extends Input {
@@ -24,10 +27,24 @@ export function nameOf({ root, reach, literal, folders, streams }: ProjectSite):
   return JSON.stringify([root, reach, literal, folders, [...streams]]);
 }
 
-export function openProject(site: ProjectSite, configs: ConfigSearch, cwd: string, isCached: boolean): Project {
+export function openProject(
+  site: ProjectSite,
+  configs: ConfigSearch,
+  cwd: string,
+  { isCached, ref }: { isCached: boolean; ref?: string },
+): Project {
   const cache = isCached ? openCache(nameOf(site)) : undefined;
   const tree = new FileTree(site.root, site.reach, new Memo(cache));
-  const repository = openRepository(tree, openFileSettings(tree, configs, cwd), site, cwd);
+  const open = (one: FileTree): Repository => openRepository(one, openFileSettings(one, configs, cwd), site, cwd);
+  const repository = open(tree);
   const each = openEachCheck(repository);
-  return { ...repository, each, across: openAcrossCheck(repository, each), cache };
+  const caches = cache && ref !== undefined ? { shared: cache, own: openCache(`${nameOf(site)} earlier`) } : undefined;
+  const earlier = ref === undefined ? undefined : openEarlier({ ref, now: tree, isUntrusted: false, caches, open });
+  return {
+    ...repository,
+    each,
+    across: openAcrossCheck(repository, each),
+    earlier,
+    caches: [cache ?? [], caches?.own ?? []].flat(),
+  };
 }

@@ -1,6 +1,4 @@
-import { statSync } from "node:fs";
-import { causeOf, UsageError } from "../base/errors.ts";
-import { absolute, folderOf, isWithin } from "../base/paths.ts";
+import { absolute, folderOf } from "../base/paths.ts";
 import { type ConfigSearch, openConfigSearch } from "../config/search.ts";
 import type { Profile } from "../config/settings.ts";
 import { loadRules } from "../config/user-rules.ts";
@@ -8,26 +6,11 @@ import type { RuleInfo } from "../model/finding.ts";
 import type { Options } from "../model/options.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
 import type { Content } from "../model/tree.ts";
-import { remark } from "../report/locate.ts";
 import { buildReport } from "../report/report.ts";
-import { findingsOf, notesOn, summaryOf, unitsTouchedBy } from "./findings.ts";
+import { changeIn, findingsOf, notesOn, summaryOf, unitsTouchedBy } from "./findings.ts";
 import { installedCrds } from "./installed-crds.ts";
 import { nameOf, openProject, type Project, type ProjectSite } from "./project.ts";
-
-/** The files that were asked for in one repository. */
-export interface Selection {
-  readonly project: Project;
-  /** Without those that the config ignores. */
-  readonly files: readonly string[];
-  readonly ignored: readonly string[];
-  /** Folders that could not be listed. */
-  readonly faults: readonly Diagnostic[];
-}
-
-interface Given {
-  readonly path: string;
-  readonly isFolder: boolean;
-}
+import { type Given, givenAt, type Selection, selectionOf } from "./selection.ts";
 
 const PROGRESS_STEP = 16;
 
@@ -75,9 +58,9 @@ export class Session {
   /** Looks at the disk again. True when anything that was read has changed. */
   refresh(): boolean {
     this.configs = openConfigSearch(this.options, this.cwd);
-    const changes = Array.from(this.projects.values(), ({ settings, tree }) => {
+    const changes = Array.from(this.projects.values(), ({ settings, tree, earlier }) => {
       settings.reread(this.configs);
-      return tree.memo.refresh();
+      return [tree.memo.refresh(), earlier?.refresh(this.configs)].includes(true);
     });
     return changes.includes(true);
   }
@@ -95,7 +78,7 @@ export class Session {
       if (fetched.includes(true)) project.tree.memo.refresh("environment");
     }
     const report = this.reportOn(selections);
-    for (const { project } of selections) project.cache?.save();
+    for (const { project } of selections) for (const cache of project.caches) cache.save();
     return report;
   }
 
@@ -116,19 +99,33 @@ export class Session {
     const sites = new Map<string, { site: Pick<ProjectSite, "root" | "reach">; given: Given[] }>();
     for (const written of paths) {
       const path = absolute(this.cwd, written);
-      const isFolder = !this.buffers.has(path) && isFolderOnDisk(path, written);
+      const one = this.buffers.has(path) ? { path, isFolder: false } : givenAt(path, written);
+      if (one.absence && this.ref === undefined) throw one.absence;
+      const { isFolder } = one;
       // Literal input is one whole, wherever its files lie, and nothing around it is read.
       const site = this.literal
         ? ({ root: this.root, reach: "none" } as const)
         : this.configs.rootOf(isFolder ? path : folderOf(path), isFolder);
       const found = sites.get(`${site.reach} ${site.root}`) ?? { site, given: [] };
       sites.set(`${site.reach} ${site.root}`, found);
-      found.given.push({ path, isFolder });
+      found.given.push(one);
+    }
+    if (paths.length === 0 && this.options.deleted && this.ref !== undefined) {
+      sites.set("", { site: this.configs.rootOf(this.cwd, true), given: [] });
     }
     return Array.from(sites.values(), ({ site, given }) => {
       const folders = this.options.applier ? given.flatMap(({ path, isFolder }) => (isFolder ? path : [])) : [];
-      return selectionOf(this.projectAt({ ...site, literal: this.literal, folders, streams: this.streams }), given);
+      return selectionOf(
+        this.projectAt({ ...site, literal: this.literal, folders, streams: this.streams }),
+        given,
+        this.options,
+      );
     });
+  }
+
+  /** What the change is judged against, if it is. */
+  private get ref(): string | undefined {
+    return this.options.against ?? this.options.tryAgainst;
   }
 
   private get literal(): boolean {
@@ -138,7 +135,7 @@ export class Session {
   private projectAt(site: ProjectSite): Project {
     let project = this.projects.get(nameOf(site));
     if (!project) {
-      project = openProject(site, this.configs, this.cwd, this.options.cache !== false);
+      project = openProject(site, this.configs, this.cwd, { isCached: this.options.cache !== false, ref: this.ref });
       for (const [file, content] of this.buffers) project.tree.setBuffer(file, content);
       this.projects.set(nameOf(site), project);
     }
@@ -146,9 +143,13 @@ export class Session {
   }
 
   private reportOn(selections: readonly Selection[]): Report {
-    const findings = selections.flatMap(({ project, files, faults }) => [...findingsOf(project, files), ...faults]);
-    const summaries = selections.flatMap(({ project, files, ignored }) =>
-      [...files, ...ignored].map((file) => ({ file, ...summaryOf(project, file) })),
+    const changes = selections.map(changeIn);
+    const findings = selections.flatMap((selection, index) => [
+      ...findingsOf(selection, changes[index]),
+      ...selection.faults,
+    ]);
+    const summaries = selections.flatMap(({ project, files, ignored }, index) =>
+      [...files, ...ignored].map((file) => ({ file, ...summaryOf(project, file, changes[index]) })),
     );
     const notes = selections.flatMap(({ project, files }) => notesOn(project, files));
     const faults = new Map<string, Diagnostic>();
@@ -160,33 +161,5 @@ export class Session {
       }
     }
     return buildReport(this.cwd, summaries, [...findings, ...faults.values()], notes);
-  }
-}
-
-function selectionOf(project: Project, given: readonly Given[]): Selection {
-  const { tree, settings } = project;
-  const walks = given.map(({ path, isFolder }) => (isFolder ? tree.walk(path) : { files: [path], closed: [] }));
-  const found = walks.flatMap(({ files }) => files);
-  tree.include(found);
-  const folders = given.filter(({ isFolder }) => isFolder);
-  const unlisted = folders.flatMap(({ path }) => project.plan.unlistedFiles().filter((file) => isWithin(path, file)));
-  const all = [...new Set([...found, ...unlisted])];
-  // A bad setting is told even where no file turns out to be a manifest.
-  if (all[0]) settings.environmentOf(all[0]);
-  const faults = walks
-    .flatMap(({ closed }) => closed)
-    .filter(([folder]) => !settings.ignores(folder))
-    .map(([folder, cause]) =>
-      remark(folder, 1, { rule: "unreadable-file", severity: "error", message: `cannot list this folder: ${cause}` }),
-    );
-  const isIgnored = (file: string): boolean => settings.ignores(file);
-  return { project, files: all.filter((file) => !isIgnored(file)), ignored: all.filter(isIgnored), faults };
-}
-
-function isFolderOnDisk(path: string, given: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch (error) {
-    throw new UsageError(`${given}: ${causeOf(error)}`);
   }
 }

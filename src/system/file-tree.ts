@@ -72,6 +72,11 @@ export class FileTree implements Tree {
     this.memo.refresh("listing", folderOf(file));
   }
 
+  /** The files that have text laid over them. */
+  buffered(): string[] {
+    return [...this.buffers.keys()];
+  }
+
   typeOf(path: string): "file" | "folder" | undefined {
     const entry = this.listing(folderOf(path)).entries.get(baseName(path));
     // A name that is not listed may still open, where case does not count or the folder cannot be listed.

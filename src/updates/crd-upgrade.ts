@@ -31,14 +31,22 @@ export function narrowingsOf(before: Schema, after: Schema, place: Place = { at:
   const below = (field: string, ...steps: Path): Place => ({ at: [...place.at, ...steps], field });
   const isAnyType = !after.type || (before.type === "integer" && after.type === "number");
   if (before.type && before.type !== after.type && !isAnyType) {
-    return [{ ...below(place.field, "type"), how: `was of type ${quoted(before.type)}, and is now ${quoted(after.type ?? "")}` }];
+    return [
+      {
+        ...below(place.field, "type"),
+        how: `was of type ${quoted(before.type)}, and is now ${quoted(after.type ?? "")}`,
+      },
+    ];
   }
-  const found = constraintsOf(before, after).map(([keyword, how]): Narrowing => ({ ...below(place.field, keyword), how }));
+  const found = constraintsOf(before, after).map(
+    ([keyword, how]): Narrowing => ({ ...below(place.field, keyword), how }),
+  );
   const nameOf = (key: string): string => (place.field ? `${place.field}.${key}` : key);
   const isTheUsers = (key: string): boolean => place.field !== "" || !NOT_THE_USERS.includes(key);
   for (const [index, key] of (after.required ?? []).entries()) {
     if (before.required?.includes(key) || !isTheUsers(key) || propertyOf(after, key)?.default !== undefined) continue;
-    if (propertyOf(before, key)?.default === undefined) found.push({ ...below(nameOf(key), "required", index), how: "is now required" });
+    if (propertyOf(before, key)?.default === undefined)
+      found.push({ ...below(nameOf(key), "required", index), how: "is now required" });
   }
   const added = Object.keys(after.properties ?? {}).filter((key) => !propertyOf(before, key));
   const keepsAll = after["x-kubernetes-preserve-unknown-fields"] || after.additionalProperties;
@@ -46,7 +54,8 @@ export function narrowingsOf(before: Schema, after: Schema, place: Place = { at:
     const next = propertyOf(after, key);
     const successor = added.length === 1 && propertyOf(after, added[0] ?? "")?.type === old.type ? added[0] : undefined;
     if (next) found.push(...narrowingsOf(old, next, below(nameOf(key), "properties", key)));
-    else if (!keepsAll) found.push({ ...below(nameOf(key), "properties", ...(successor ? [successor] : [])), successor });
+    else if (!keepsAll)
+      found.push({ ...below(nameOf(key), "properties", ...(successor ? [successor] : [])), successor });
   }
   const inner = [
     ["items", before.items, after.items],
@@ -63,7 +72,11 @@ function constraintsOf(before: Schema, after: Schema): [keyword: string, how: st
   const found: [string, string][] = [];
   const lost = before.enum?.filter((old) => after.enum?.every((value) => !jsonEquals(value, old))) ?? [];
   if (lost.length > 0) found.push(["enum", `no longer takes ${listed(lost.slice(0, 5).map(valueInWords))}`]);
-  if (after.enum && !before.enum) found.push(["enum", `now takes only ${listed(after.enum.slice(0, 5).map(valueInWords))}${after.enum.length > 5 ? ", among others" : ""}`]);
+  if (after.enum && !before.enum)
+    found.push([
+      "enum",
+      `now takes only ${listed(after.enum.slice(0, 5).map(valueInWords))}${after.enum.length > 5 ? ", among others" : ""}`,
+    ]);
   for (const keyword of [...LOWER_BOUNDS, ...UPPER_BOUNDS]) {
     const isLower = keyword.startsWith("min");
     const [old, next] = [before[keyword], after[keyword]];

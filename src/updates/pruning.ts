@@ -1,7 +1,16 @@
 import { type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
 import { CRD, headerOf } from "../model/object.ts";
 import type { Unit } from "../model/unit.ts";
-import { annotationOf, FLUX, fluxLeavesAlone, fluxMark, isArgoHook, isHelmHook, SYNC_OPTIONS, syncOptionsOf } from "./marks.ts";
+import {
+  annotationOf,
+  FLUX,
+  fluxLeavesAlone,
+  fluxMark,
+  isArgoHook,
+  isHelmHook,
+  SYNC_OPTIONS,
+  syncOptionsOf,
+} from "./marks.ts";
 
 const ARGO_FINALIZER = /^resources-finalizer\.argocd\.argoproj\.io(?:\/|$)/;
 const HELM_POLICY = "helm.sh/resource-policy";

@@ -16,7 +16,12 @@ function left(text: string) {
     } as const;
     return written.includes("bad") ? [finding] : [];
   });
-  return applySuppressions("a", text, findings, ["first-rule", "other-rule"]);
+  return applySuppressions(
+    "a",
+    text,
+    findings,
+    ["first-rule", "other-rule"].map((id) => ({ id, outcome: "policy", summary: "", why: "" })),
+  );
 }
 
 test.each<[string, string[]]>([
