@@ -3,7 +3,7 @@ import { child, type Json, stringAt, valueAt } from "../base/json.ts";
 import { compareText } from "../base/text.ts";
 import type { ApplierName } from "../model/applier.ts";
 import type { Batch } from "../model/batch.ts";
-import { CRD, groupKindOf, splitApiVersion } from "../model/object.ts";
+import { CRD, groupKindOf, idText, splitApiVersion } from "../model/object.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { defineCollector, type Group, type Member } from "./batch-rule.ts";
 
@@ -129,7 +129,7 @@ const HELM_STAGES = { crds: 0, preInstall: 1, templates: 2, postInstall: 3, neve
 function helmOrder(batch: Batch, scheduleOf: ScheduleOf): Pick<Order, "applies" | "crdReady" | "namespaceReady"> {
   const crdFiles = new Set(batch.crdFiles);
   const stageOf = (member: Member): number => {
-    if (crdFiles.has(member.id.file)) return HELM_STAGES.crds;
+    if (crdFiles.has(member.id.file) || crdFiles.has(idText(member.id))) return HELM_STAGES.crds;
     const events = commaList(scheduleOf(member).helmHook);
     if (events.length === 0) return HELM_STAGES.templates;
     if (events.includes("pre-install")) return HELM_STAGES.preInstall;

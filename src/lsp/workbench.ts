@@ -16,7 +16,7 @@ export class Workbench {
   private baselines: Baselines;
 
   constructor(private readonly options: Options) {
-    this.session = new Session(options);
+    this.session = new Session({ ...options, render: false });
     this.baselines = new Baselines(this.session, options, (file) => this.watch(file));
   }
 

@@ -10,6 +10,6 @@ export interface BatchTraits {
   readonly incomplete?: boolean;
   /** kustomize made the objects. */
   readonly isKustomized?: boolean;
-  /** The files in a chart's `crds/` folders, which Helm installs first. */
+  /** The files in a chart's `crds/` folders, which Helm installs first. In an archive, their objects' `idText`. */
   readonly crdFiles?: readonly string[];
 }

@@ -66,7 +66,7 @@ export interface Build {
   readonly isFinal?: boolean;
   /** kustomize made the objects, and has refused any that come twice or have no name. */
   readonly isKustomized?: boolean;
-  /** The files in a chart's `crds/` folders, which Helm installs first. */
+  /** The files in a chart's `crds/` folders, which Helm installs first. In an archive, their objects' `idText`. */
   readonly crdFiles?: readonly string[];
   /** The charts that it installs by itself, whether or not they are at hand. */
   readonly releases?: readonly DeclaredRelease[];

@@ -88,6 +88,11 @@ export interface KustomizationSource {
 export interface ChartSource {
   readonly kind: "chart";
   readonly folder: string;
+  /** The rest is for a release that the config lists. */
+  readonly name?: string;
+  readonly namespace?: string;
+  readonly values?: readonly { readonly file: string }[];
+  readonly apiVersions?: readonly string[];
 }
 
 /** A Flux Kustomization or an Argo CD Application, as its cluster gets it. */

@@ -7,7 +7,7 @@ const RANKS = { error: 2, warning: 1, info: 0 };
 /** What the rules found in one unit, or across a cluster. */
 export interface Found {
   readonly findings: readonly Traced[];
-  readonly unit?: Pick<Unit, "label">;
+  readonly unit?: Pick<Unit, "id" | "label">;
 }
 
 interface Fault {

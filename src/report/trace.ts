@@ -48,7 +48,9 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   const forms = main.object ? headersOf(main.object) : [headerOf(value)];
   const header = subject ? forms.at(-1) : forms[0];
   const kind = forms[0]?.kind;
-  const safe = value === undefined ? finding : withoutSecretValue(finding, value, kind ?? "");
+  const { template } = main.at;
+  const told = template ? { ...finding, message: `${finding.message} (from ${template})` } : finding;
+  const safe = value === undefined ? told : withoutSecretValue(told, value, kind ?? "");
   const isShort = finding.outcome === "unchecked";
 
   const related: NonNullable<Traced["related"]>[number][] = [];
@@ -67,6 +69,8 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   for (const { changes, kind: of } of isShort ? [] : [{ ...main, kind }, ...others]) {
     for (const at of changes) relate({ at, label: CHANGED }, of);
   }
+  if (main.at.from)
+    relate({ at: followed(main.at.from, objects, undefined, 1).at, label: "the value is set here" }, kind);
   if (!isShort && main.object && main.at.object.file !== main.object.id.file) {
     const origin = trace(firstForm(main.object), ["metadata", "name"]).at;
     if (origin.object.file !== main.at.object.file) relate({ at: origin, label: "in this object" }, kind);
@@ -102,7 +106,7 @@ function followed(start: Location, objects: Objects, subject: Built | undefined,
   const inside =
     next.at.inside ?? (step.isAltered && hops === 0 && !keepsLines(object, start.path) ? undefined : start.inside);
   return {
-    at: { ...next.at, isVerbatim, inside },
+    at: { ...next.at, isVerbatim, inside, template: step.at.template },
     changes: [...step.changes.map((at) => further(at).at), ...next.changes],
     isAltered,
     object,

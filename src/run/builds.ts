@@ -1,4 +1,5 @@
 import { digest } from "../base/digest.ts";
+import { UsageError } from "../base/errors.ts";
 import { stringify } from "../base/json.ts";
 import { buildArgo } from "../build/argocd/index.ts";
 import type { BuildContext } from "../build/builder.ts";
@@ -23,12 +24,18 @@ export interface Builds {
   once(unit: Unit): Build;
 }
 
-export function openBuilds(tree: Tree, roleOf: (file: string) => Role): Builds {
+/** Builds with no program. */
+export function inProcess(tree: Tree): BuildContext {
   const context: BuildContext = {
     tree,
     kustomize: (request) => kustomize(request, context),
     helm: (release) => helm(release, context),
   };
+  return context;
+}
+
+export function openBuilds(context: BuildContext, roleOf: (file: string) => Role): Builds {
+  const { tree } = context;
   const keys = new WeakMap<Unit, string>();
   const whole = (unit: Unit): WholeBuild => {
     if (!keys.has(unit)) keys.set(unit, digest(stringify([unit.source, restrictsLoading(unit)])));
@@ -37,6 +44,7 @@ export function openBuilds(tree: Tree, roleOf: (file: string) => Role): Builds {
         const build = buildUnit(unit, context, roleOf);
         return { ...build, objects: Array.from(build.objects, build.isFinal ? (object) => object : masked) };
       } catch (error) {
+        if (error instanceof UsageError) throw error;
         const findings = [internalError(`the build of ${unit.label}`, wholeLine(unit.anchor, 1), error)];
         return { objects: [], findings, isComplete: false };
       }
@@ -66,7 +74,7 @@ function buildUnit(unit: Unit, context: BuildContext, roleOf: (file: string) => 
         source.expects,
       );
     case "chart":
-      return context.helm({ folder: source.folder });
+      return context.helm(source);
     case "flux":
       return buildFlux({ ...unit, source }, context);
     case "argocd":

@@ -1,64 +1,13 @@
 import { addTo } from "../base/indexing.ts";
-import { isObject, type JsonObject, jsonEquals, stringAt } from "../base/json.ts";
+import { jsonEquals, stringAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { relativeTo } from "../base/paths.ts";
 import type { Built } from "../model/built.ts";
-import { kindsOfCrd } from "../model/crd.ts";
-import { CRD, headerOf } from "../model/object.ts";
 import type { KindName, KindSchema, SchemaOrigin } from "../model/schema.ts";
-import type { Tree } from "../model/tree.ts";
 import type { Unit } from "../model/unit.ts";
-import { keyOf } from "../schemas/kind-key.ts";
-import { objectsIn } from "../yaml/objects.ts";
 import { isPlain } from "./builds.ts";
+import { CRD_KIND, crdsIn, definitionAmong, definitionIn, filesDefining, isCrd, kindsDefinedIn } from "./crd-files.ts";
 import type { Repository } from "./repository.ts";
-
-export const CRD_KIND = "CustomResourceDefinition";
-
-const compiled = new WeakMap<JsonObject, Map<string, readonly KindSchema[]>>();
-
-/** A CRD's `spec` is shared by all the overlays that leave it alone, and so are its kinds. */
-function kindsOf(crd: JsonObject, origin: SchemaOrigin): readonly KindSchema[] {
-  const spec = isObject(crd.spec) ? crd.spec : crd;
-  const byOrigin = compiled.get(spec) ?? new Map<string, readonly KindSchema[]>();
-  compiled.set(spec, byOrigin);
-  const key = `${origin.source} ${origin.label}`;
-  if (!byOrigin.has(key)) byOrigin.set(key, kindsOfCrd(crd, origin));
-  return byOrigin.get(key) ?? [];
-}
-
-function definitionAmong(crds: readonly JsonObject[], name: KindName, origin: SchemaOrigin): KindSchema | undefined {
-  const named = crds.filter((crd) => stringAt(crd, "spec", "names", "kind") === name.kind);
-  return named.flatMap((crd) => kindsOf(crd, origin)).findLast((kind) => keyOf(kind) === keyOf(name));
-}
-
-function isCrd(object: JsonObject): boolean {
-  return object.kind === CRD_KIND && headerOf(object).groupKind === CRD;
-}
-
-function crdsIn(tree: Tree, file: string): readonly JsonObject[] {
-  const read = (): JsonObject[] => objectsIn(tree, file).flatMap(({ value }) => (isCrd(value) ? [value] : []));
-  return tree.memo.get("crds", file, read, ALWAYS);
-}
-
-/** The kinds that a file's CRDs define, as they are written. */
-export function kindsDefinedIn(tree: Tree, file: string): readonly KindName[] {
-  const read = (): KindName[] =>
-    crdsIn(tree, file)
-      .flatMap((crd) => kindsOfCrd(crd, { source: "repository", label: file }))
-      .map(({ group, version, kind }) => ({ group, version, kind }));
-  return tree.memo.get("crd-names", file, read, ALWAYS);
-}
-
-export function definitionIn(tree: Tree, file: string, name: KindName, origin: SchemaOrigin): KindSchema | undefined {
-  return definitionAmong(crdsIn(tree, file), name, origin);
-}
-
-/** Those of some files with CRDs that define a kind. Only a file that mentions the kind is parsed. */
-export function filesDefining({ tree }: Repository, files: readonly string[], name: KindName): string[] {
-  const defines = (file: string): boolean => kindsDefinedIn(tree, file).some((kind) => keyOf(kind) === keyOf(name));
-  return files.filter((file) => tree.kindsIn(file).includes(name.kind) && defines(file));
-}
 
 /** The CRDs of a repository, as they are built. */
 export interface RepositoryCrds {
@@ -74,7 +23,7 @@ export function openCrds(repository: Repository): RepositoryCrds {
   const originOf = (file: string): SchemaOrigin => ({ source: "repository", label: relativeTo(cwd, file), file });
   const definers = tree.memo.define(
     "definers",
-    (key) => filesDefining(repository, tree.mentioning(CRD_KIND), JSON.parse(key)),
+    (key) => filesDefining(tree, tree.mentioning(CRD_KIND), JSON.parse(key)),
     ALWAYS,
   );
   const filesOf = ({ group, version, kind }: KindName): string[] => definers(JSON.stringify({ group, version, kind }));

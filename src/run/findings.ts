@@ -17,6 +17,8 @@ import { placeKey, type Traced, traceFinding } from "../report/trace.ts";
 import { type Change, changeOf } from "./against/index.ts";
 import { type FileOutcome, mayHoldSuppressions, worstOf } from "./check-each.ts";
 import type { Project } from "./project.ts";
+import { concernOfRendered } from "./render/concern.ts";
+import { isReleaseUnit } from "./render/plan.ts";
 import type { Selection } from "./selection.ts";
 
 /** The units whose builds read some of the files, each once. */
@@ -43,19 +45,22 @@ export function findingsOf({ project, files, others }: Selection, change: Change
   const asked = others.length > 0 ? new Set([...files, ...others]) : given;
   const isAsked = ({ at }: { at: Location }): boolean => asked.has(at.object.file);
   const forgiven = new Set(change?.forgiven.map(faultOf));
-  const isWanted = (finding: Traced): boolean =>
-    (isAsked(finding) || !!finding.related?.some(isAsked)) && !(forgiven.size > 0 && forgiven.has(faultOf(finding)));
-  const kept = (all: readonly Found[], test: (finding: Traced) => boolean): Found[] =>
+  const concerns =
+    project.rendering && concernOfRendered(plan, files, (file) => summaryOf(project, file).skipped !== undefined);
+  const isWanted = (finding: Traced, unit: Found["unit"]): boolean =>
+    (concerns?.(finding, unit?.id) ?? (isAsked(finding) || !!finding.related?.some(isAsked))) &&
+    !(forgiven.size > 0 && forgiven.has(faultOf(finding)));
+  const kept = (all: readonly Found[], test: typeof isWanted): Found[] =>
     all.map(({ unit, findings }) => ({
       unit,
-      findings: findings.filter((finding) => test(finding) && !settings.ignores(finding.at.object.file)),
+      findings: findings.filter((finding) => test(finding, unit) && !settings.ignores(finding.at.object.file)),
     }));
   // A file that is gone can leave a kustomization broken.
   const units = unitsTouchedBy(project, [...files, ...others]).filter(
     ({ source }) => source.kind !== "file" || given.has(source.file),
   );
   const found = [...kept(foundIn(project, units, change), isWanted), ...kept(change?.found ?? [], () => true)];
-  const merged = mergeFindings(found, (file) => plan.unitsOf(file).length);
+  const merged = mergeFindings(found, (file) => plan.unitsOf(file).filter((id) => !isReleaseUnit(id)).length);
   const byFile = grouped(locate(merged, tree), ({ file }) => file);
   for (const file of files) if (!byFile.has(file) && suppresses(project, file)) byFile.set(file, []);
   return [...byFile].flatMap(([file, diagnostics]) => asSettled(project, file, diagnostics, given.has(file)));

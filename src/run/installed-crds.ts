@@ -10,14 +10,19 @@ import type { Tree } from "../model/tree.ts";
 import { remark } from "../report/locate.ts";
 import { keyOf } from "../schemas/kind-key.ts";
 import { statOf } from "../system/file-state.ts";
+import type { FileTree } from "../system/file-tree.ts";
 import { readEntries } from "../yaml/read.ts";
-import { CRD_KIND, definitionIn, filesDefining, kindsDefinedIn } from "./crds.ts";
-import type { Repository } from "./repository.ts";
+import { CRD_KIND, definitionIn, filesDefining, kindsDefinedIn } from "./crd-files.ts";
 
 /** The CRDs that `--crds` says the cluster has. */
 interface InstalledCrds extends SchemaSource {
   defines(groupKind: string): boolean;
   contents(): Contents;
+}
+
+interface Reader {
+  readonly tree: FileTree;
+  readonly cwd: string;
 }
 
 interface Contents {
@@ -34,7 +39,7 @@ const NONE: InstalledCrds = {
   contents: () => ({ files: [], faults: [], notes: [] }),
 };
 
-export function installedCrds(repository: Repository, paths: readonly string[]): InstalledCrds {
+export function installedCrds(repository: Reader, paths: readonly string[]): InstalledCrds {
   if (paths.length === 0) return NONE;
   const { tree, cwd } = repository;
   const key = JSON.stringify([cwd, paths]);
@@ -47,7 +52,7 @@ export function installedCrds(repository: Repository, paths: readonly string[]):
     names,
     defines: (groupKind) => tree.memo.get("installed-group-kinds", key, groupKinds).has(groupKind),
     find(name) {
-      const search = (): string[] => filesDefining(repository, contents().files, name);
+      const search = (): string[] => filesDefining(tree, contents().files, name);
       const [file] = tree.memo.get("installed-definers", `${keyOf(name)} ${key}`, search, ALWAYS);
       return file ? definitionIn(tree, file, name, originOf(file, cwd)) : undefined;
     },
@@ -58,7 +63,7 @@ function originOf(file: string, cwd: string): SchemaOrigin {
   return { source: "crds-flag", label: relativeTo(cwd, file) };
 }
 
-function contentsOf({ tree, cwd }: Repository, paths: readonly string[]): Contents {
+function contentsOf({ tree, cwd }: Reader, paths: readonly string[]): Contents {
   const notes: string[] = [];
   const faults: Diagnostic[] = [];
   const files = paths.flatMap((path) => {

@@ -27,10 +27,13 @@ export function printoutOf(selection: Selection, path: string): Printout {
   const findings = fatal.map((finding) => traceFinding(finding, objects));
   return {
     objects: builds.flatMap((build) => build.objects).filter((object) => wholeGap(object)?.reason !== "patch"),
-    errors: locate(
-      mergeFindings([{ findings }], () => 1),
-      tree,
-    ),
+    errors: [
+      ...locate(
+        mergeFindings([{ findings }], () => 1),
+        tree,
+      ),
+      ...(selection.project.rendering?.missingPrograms() ?? []),
+    ],
     isComplete: builds.every(({ isComplete }) => isComplete),
   };
 }

@@ -23,8 +23,8 @@ export interface ProjectSite extends Input {
 }
 
 /** Equal for sites whose results are interchangeable. */
-export function nameOf({ root, reach, literal, folders, streams }: ProjectSite): string {
-  return JSON.stringify([root, reach, literal, folders, [...streams]]);
+export function nameOf({ root, reach, literal, folders, streams, render }: ProjectSite): string {
+  return JSON.stringify([root, reach, literal, folders, [...streams], render]);
 }
 
 export function openProject(
@@ -33,7 +33,8 @@ export function openProject(
   cwd: string,
   { isCached, ref }: { isCached: boolean; ref?: string },
 ): Project {
-  const cache = isCached ? openCache(nameOf(site)) : undefined;
+  // Nothing that rests on a program could be used again.
+  const cache = isCached && !site.render ? openCache(nameOf(site)) : undefined;
   const tree = new FileTree(site.root, site.reach, new Memo(cache));
   const open = (one: FileTree): Repository => openRepository(one, openFileSettings(one, configs, cwd), site, cwd);
   const repository = open(tree);

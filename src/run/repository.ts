@@ -6,9 +6,12 @@ import type { Plan } from "../plan/plan.ts";
 import type { Objects } from "../report/trace.ts";
 import type { FileTree } from "../system/file-tree.ts";
 import { objectAt } from "../yaml/objects.ts";
-import { type Builds, openBuilds } from "./builds.ts";
+import { type Builds, inProcess, openBuilds } from "./builds.ts";
 import type { FileSettings } from "./file-settings.ts";
 import { openReleases, type Releases } from "./releases.ts";
+import { openRendering, renderers } from "./render/index.ts";
+import { withReleases } from "./render/plan.ts";
+import type { Rendering, RenderSettings } from "./render/rendering.ts";
 
 /** How the files were given. With the root and the flags, it names a cache. */
 export interface Input {
@@ -17,6 +20,8 @@ export interface Input {
   readonly folders: readonly string[];
   /** Standard input and other pipes, which the tree holds as buffers. */
   readonly streams: ReadonlySet<string>;
+  /** Absent when no program is run. */
+  readonly render?: RenderSettings;
 }
 
 /** A tree, and the stages that make objects of it: the plan and the builds. */
@@ -28,11 +33,14 @@ export interface Repository extends Input {
   readonly builds: Builds;
   readonly objects: Objects;
   readonly releases: Releases;
+  readonly rendering?: Rendering;
 }
 
 export function openRepository(tree: FileTree, settings: FileSettings, input: Input, cwd: string): Repository {
-  const builds = openBuilds(tree, (file) => plan.roleOf(file));
-  const plan = openPlan(tree, { ...input, applierOf: settings.applierOf, build: builds.whole });
+  const rendering = input.render && openRendering(input.render, tree, settings, cwd);
+  const builds = openBuilds(rendering ? renderers(tree, rendering) : inProcess(tree), (file) => plan.roleOf(file));
+  const own = openPlan(tree, { ...input, applierOf: settings.applierOf, build: builds.whole });
+  const plan = rendering ? withReleases(own, tree, settings, rendering.options.values) : own;
   const objects = {
     built({ unit: id, index }: ObjectKey): Built | undefined {
       const unit = plan.unit(id);
@@ -40,5 +48,5 @@ export function openRepository(tree: FileTree, settings: FileSettings, input: In
     },
     written: (id: ObjectId) => (id.document < 0 ? undefined : objectAt(tree, id)),
   };
-  return { ...input, tree, cwd, settings, plan, builds, objects, releases: openReleases(tree, plan, builds) };
+  return { ...input, tree, cwd, settings, plan, builds, objects, releases: openReleases(tree, own, builds), rendering };
 }

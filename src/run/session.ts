@@ -10,6 +10,7 @@ import { buildReport } from "../report/report.ts";
 import { changeIn, findingsOf, notesOn, summaryOf, unitsTouchedBy } from "./findings.ts";
 import { installedCrds } from "./installed-crds.ts";
 import { nameOf, openProject, type Project, type ProjectSite } from "./project.ts";
+import { renderSettings } from "./render/settings.ts";
 import { type Given, givenAt, type Selection, selectionOf } from "./selection.ts";
 
 const PROGRESS_STEP = 16;
@@ -115,11 +116,9 @@ export class Session {
     }
     return Array.from(sites.values(), ({ site, given }) => {
       const folders = this.options.applier ? given.flatMap(({ path, isFolder }) => (isFolder ? path : [])) : [];
-      return selectionOf(
-        this.projectAt({ ...site, literal: this.literal, folders, streams: this.streams }),
-        given,
-        this.options,
-      );
+      const { literal, streams } = this;
+      const render = renderSettings(this.options, this.profile.config, this.cwd, literal);
+      return selectionOf(this.projectAt({ ...site, literal, folders, streams, render }), given, this.options);
     });
   }
 
@@ -154,6 +153,8 @@ export class Session {
     const notes = selections.flatMap(({ project, files }) => notesOn(project, files));
     const faults = new Map<string, Diagnostic>();
     for (const { project } of selections) {
+      if (project.rendering) notes.push(project.rendering.note());
+      for (const fault of project.rendering?.missingPrograms() ?? []) faults.set(fault.message, fault);
       for (const { settings, stored, notes: own } of project.settings.environments()) {
         const installed = installedCrds(project, settings.crds).contents();
         notes.push(...own, ...stored.notes, ...installed.notes);

@@ -25,7 +25,11 @@ spec:
           type: object
 `;
 const crdsOf = (files: Record<string, string>) =>
-  crdsOfChart(new Map(Object.entries({ "Chart.yaml": chartFile("web"), ...files }).map(([name, text]) => [name, Buffer.from(text)])));
+  crdsOfChart(
+    new Map(
+      Object.entries({ "Chart.yaml": chartFile("web"), ...files }).map(([name, text]) => [name, Buffer.from(text)]),
+    ),
+  );
 const under = (condition: string, text = CRD) => `{{- if ${condition} }}\n${text}{{- end }}\n`;
 
 test("a templated CRD is read without its metadata", () => {
@@ -33,7 +37,9 @@ test("a templated CRD is read without its metadata", () => {
     {
       apiVersion: "apiextensions.k8s.io/v1",
       kind: "CustomResourceDefinition",
-      spec: { versions: [{ name: "v1", schema: { openAPIV3Schema: { description: "Takes {{ .name }}", type: "object" } } }] },
+      spec: {
+        versions: [{ name: "v1", schema: { openAPIV3Schema: { description: "Takes {{ .name }}", type: "object" } } }],
+      },
     },
   ]);
 });
@@ -72,8 +78,19 @@ test("a subchart's CRDs go by its condition and its alias", () => {
 
 test("the limit on an archive counts its subcharts too", () => {
   const inner = archive({ "db/Chart.yaml": chartFile("db"), "db/large": "a".repeat(50_000) });
-  const outer = archive({ "web/Chart.yaml": chartFile("web"), "web/charts/a.tgz": inner, "web/charts/b.tgz": inner, "web/../x": "" });
-  expect([...unpackChart(outer, "it").keys()]).toEqual(["Chart.yaml", "charts/a/Chart.yaml", "charts/a/large", "charts/b/Chart.yaml", "charts/b/large"]);
+  const outer = archive({
+    "web/Chart.yaml": chartFile("web"),
+    "web/charts/a.tgz": inner,
+    "web/charts/b.tgz": inner,
+    "web/../x": "",
+  });
+  expect([...unpackChart(outer, "it").keys()]).toEqual([
+    "Chart.yaml",
+    "charts/a/Chart.yaml",
+    "charts/a/large",
+    "charts/b/Chart.yaml",
+    "charts/b/large",
+  ]);
   expect(() => unpackChart(outer, "it", { bytes: 80_000 })).toThrow("more than the limit");
 });
 

@@ -70,10 +70,10 @@ describe.skipIf(process.platform === "win32")("a program", () => {
       { helm: `printf '%s\\n' "$@" > args` },
     );
     expect(readFileSync(join(cwd, "args"), "utf8").trim().split("\n").slice(-4)).toEqual([
-      `--values="${cwd}/a, $b.yaml"`,
+      expect.stringMatching(/^--values=.*values-1\.yaml$/),
       "--",
       "--post-renderer=x",
-      `${cwd}/web`,
+      expect.stringMatching(/\/chart$/),
     ]);
   });
 
@@ -87,6 +87,17 @@ describe.skipIf(process.platform === "win32")("a program", () => {
     expect(status).toBe(1);
     expect(said).toEqual([expect.stringContaining(reason)]);
     expect(said[0]).toContain(`${place} render-failed: Helm cannot render`);
+  });
+
+  test("that fails where the build in process does not is believed", () => {
+    expect(
+      check(KUSTOMIZATION, { kustomize: failing("Error: no such thing") }, ["--render", "app/map.yaml"]).said,
+    ).toEqual(["app/kustomization.yaml:1 render-failed: kustomize cannot build this: no such thing"]);
+  });
+
+  test("whose output differs from the build in process has that output checked", () => {
+    const kustomize = `echo '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "immutable": 3}'`;
+    expect(check(KUSTOMIZATION, { kustomize }).said).toEqual([expect.stringMatching(/^app\/map.yaml:\d+ wrong-type/)]);
   });
 
   test("that never ends is stopped", () => {

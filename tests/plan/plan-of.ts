@@ -2,7 +2,7 @@ import { relativeTo } from "../../src/base/paths.ts";
 import type { Unit } from "../../src/model/unit.ts";
 import { openPlan } from "../../src/plan/index.ts";
 import type { Plan, PlanOptions } from "../../src/plan/plan.ts";
-import { openBuilds } from "../../src/run/builds.ts";
+import { inProcess, openBuilds } from "../../src/run/builds.ts";
 import type { FileTree } from "../../src/system/file-tree.ts";
 import { type Files, textsOf } from "../repo/support.ts";
 import { treeOf } from "../support/tree.ts";
@@ -11,7 +11,7 @@ export const planOf = (files: Files, options: Partial<PlanOptions> = {}) => plan
 
 /** A plan with the real builders, and its answers with the root left out of them. */
 export function planOn(tree: FileTree, options: Partial<PlanOptions> = {}) {
-  const builds = openBuilds(tree, (file) => plan.roleOf(file));
+  const builds = openBuilds(inProcess(tree), (file) => plan.roleOf(file));
   const built = new Set<string>();
   const short = (text: string) => text.replaceAll(`${tree.root}/`, "").replaceAll(tree.root, ".");
   const build = (unit: Unit) => {

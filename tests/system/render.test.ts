@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Report } from "../../src/model/report.ts";
@@ -37,7 +37,6 @@ const overlay = (settings: string, name = "prod") => ({
 });
 
 describe("kustomize", () => {
-  // Only the real program can tell what a replacement makes.
   const replaced = (value: string) => ({
     ...BASE,
     ...overlay(`configMapGenerator: [{ name: settings, literals: [policy=${value}] }]
@@ -47,11 +46,45 @@ replacements:
 `),
   });
 
-  test("finds what only the output shows, at the field's line in its source", async () => {
-    expect(faultsIn(await checkFiles(replaced("Sometimes")))).toEqual([]);
-    const report = await render(replaced("Sometimes"));
-    expect(faultsIn(report)).toEqual(["base/web.yaml:16 invalid-pod"]);
-    expect(report.findings[0]?.message).toContain("(as built by prod/kustomization.yaml)");
+  test("a finding of the output is traced to who wrote the field", async () => {
+    expect(await faults(replaced("Sometimes"))).toEqual(["prod/kustomization.yaml:5 invalid-pod"]);
+  });
+
+  test("--fix mends a field that stands in a source", () => {
+    const cwd = makeRepository({
+      ...BASE,
+      ...overlay("namePrefix: a-\n"),
+      "base/web.yaml": DEPLOYMENT.replace("replicas", "replicsa"),
+    });
+    expect(runCli(["--render", "--fix"], { cwd }).status).toBe(0);
+    expect(readFileSync(join(cwd, "base/web.yaml"), "utf8")).toBe(DEPLOYMENT);
+  });
+
+  test("Flux's own kustomization is built, and is not written into the repository", async () => {
+    const flux = `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: { name: app, namespace: flux-system }
+spec:
+  interval: 1m
+  prune: true
+  path: ./app
+  sourceRef: { kind: GitRepository, name: flux-system }
+  patches: [{ target: { kind: Deployment }, patch: "- { op: replace, path: /spec/replicas, value: -1 }" }]
+`;
+    const cwd = makeRepository({ "flux.yaml": flux, "app/web.yaml": DEPLOYMENT });
+    const report = await checkFolder(cwd, ["--render"]);
+    expect(faultsIn(report)).toEqual(["flux.yaml:9 invalid-workload"]);
+    expect(report.notes).toEqual(["rendered 1 kustomization"]);
+    expect(readdirSync(join(cwd, "app"))).toEqual(["web.yaml"]);
+  });
+
+  test("the program follows links, and gets the text on standard input", () => {
+    const cwd = makeRepository({ ...BASE, "prod/kustomization.yaml": "resources: [linked]\n" });
+    symlinkSync("../base", join(cwd, "prod/linked"));
+    const input = DEPLOYMENT.replace("replicas: 1", "replicas: -1");
+    const { stdout } = runCli(["--render", "--stdin-filename", "base/web.yaml", "-"], { cwd, input });
+    expect(stdout).toContain("invalid-workload");
+    expect(stdout).not.toMatch(/not rendered|render-failed/);
   });
 
   test("a sound overlay is checked in full, and the repository is left as it was", async () => {
@@ -85,7 +118,7 @@ replacements:
 
   test("a generator's bad name is reported once", async () => {
     const files = { "kustomization.yaml": "configMapGenerator:\n  - name: fine\n  - name: Not_Fine\n" };
-    expect(await faults(files)).toEqual(["kustomization.yaml:3 invalid-kustomization"]);
+    expect(await faults(files)).toEqual(["kustomization.yaml:3 invalid-name"]);
   });
 
   test("a generated object is reported at its generator", async () => {
@@ -105,16 +138,16 @@ replacements:
   test("one file brings the overlays above it, and no others", async () => {
     const other = { "other/kustomization.yaml": "configMapGenerator: [{ name: Not_Fine }]\n" };
     expect(await faults({ ...replaced("Sometimes"), ...other }, "base/web.yaml")).toEqual([
-      "base/web.yaml:16 invalid-pod",
+      "prod/kustomization.yaml:5 invalid-pod",
     ]);
   });
 
-  test("a failed build is an error that gives kustomize's reason", async () => {
+  test("a failed build is one error, on the line to edit, with kustomize's reason", async () => {
     const patch = "patches:\n  - patch: '{ apiVersion: apps/v1, kind: Deployment, metadata: { name: gone } }'\n";
     const report = await render({ ...BASE, ...overlay(patch) });
-    expect(faultsIn(report)).toEqual(["prod/kustomization.yaml:1 render-failed"]);
-    expect(report.findings.find(({ rule }) => rule === "render-failed")?.message).toMatch(
-      /^kustomize cannot build .*gone/,
+    expect(faultsIn(report)).toEqual(["prod/kustomization.yaml:3 invalid-kustomization"]);
+    expect(report.findings.find(({ rule }) => rule === "not-rendered")?.message).toMatch(
+      /kustomize cannot build .*gone/,
     );
   });
 
@@ -122,21 +155,21 @@ replacements:
     const report = await render({
       "kustomization.yaml": "secretGenerator: [{ name: a, literals: [hunter2-no-key] }]\n",
     });
-    expect(faultsIn(report)).toEqual(["kustomization.yaml:1 render-failed"]);
+    expect(faultsIn(report)).toEqual(["kustomization.yaml:1 invalid-kustomization"]);
     expect(JSON.stringify(report)).not.toContain("hunter2");
   });
 
   test("a patch that kustomize cannot read gives the reason, and none of the patch", async () => {
     const patch = 'patches: [{ target: { kind: Secret }, patch: "[{ op: add, path: /data/a, value: hunter2 }]" }]\n';
     const { findings } = await render({ ...BASE, ...overlay(patch) });
-    expect(findings.find(({ rule }) => rule === "render-failed")?.message).toMatch(
+    expect(findings.find(({ rule }) => rule === "not-rendered")?.message).toMatch(
       /PatchTransformer: unable to parse SM or JSON patch$/,
     );
   });
 
   test.each([
     ["resources: [https://git.example/base.yaml]\n", "it needs the remote"],
-    ["helmCharts: [{ name: web }]\n", "has `helmCharts`"],
+    ["helmCharts: [{ name: web, repo: https://charts.example }]\n", "has `helmCharts`"],
     ["generators: [plugin.yaml]\n", "it needs a kustomize plugin"],
   ])("%j is left out, and says why", async (settings, reason) => {
     const plugin = "apiVersion: tools.example/v1\nkind: Maker\nmetadata: { name: a }\n";
@@ -170,7 +203,7 @@ replacements:
     );
     const cwd = makeRepository(replaced("Sometimes"));
     const { stdout } = runCli(["--render", "--format", "line"], { cwd, env: { PATH } });
-    expect(stdout).toMatch(/^base\/web.yaml:16:\d+: error: .*\[invalid-pod\]/);
+    expect(stdout).toMatch(/^prod\/kustomization.yaml:5:\d+: error: .*\[invalid-pod\]/);
   });
 });
 
@@ -276,6 +309,26 @@ spec:
       expect(faultsIn(report)).toEqual([]);
       expect(report.findings.find(({ rule }) => rule === "not-rendered")?.message).toContain(reason);
     });
+  });
+
+  test("kustomize's `helmCharts` are rendered with their values, and then transformed", async () => {
+    const inner = chart("app/charts/web", { "values.yaml": "pullPolicy: Always\n", "templates/web.yaml": TEMPLATE });
+    const settings = "namePrefix: a-\nhelmCharts:\n  - name: web\n    valuesInline:\n      pullPolicy: Sometimes\n";
+    const { findings } = await render({ ...inner, "app/kustomization.yaml": settings }, "app/kustomization.yaml");
+    expect(findings).toMatchObject([{ file: "app/charts/web/templates/web.yaml", line: 16, related: [{ line: 5 }] }]);
+  });
+
+  test("an API that the chart first asks for is no fault", async () => {
+    const budget = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: { name: a }\n";
+    const under = (condition: string) => web(`{{- if ${condition} }}\n${budget}{{- end }}\n`);
+    expect(await faults(under('.Capabilities.APIVersions.Has "policy/v1beta1"'))).toEqual([]);
+    expect(await faults(under("true"))).toEqual(["web/templates/web.yaml:2 removed-api"]);
+  });
+
+  test("a template that one release leaves empty and another fills is checked", async () => {
+    const config = "charts: [{ path: web }, { path: web, values: [on.yaml] }]\n";
+    const files = { ...web(`{{- if .Values.wanted }}\n${DEPLOYMENT}{{- end }}\n`), "on.yaml": "wanted: true\n" };
+    expect((await render({ ...files, ".kubevet.yaml": config })).findings).toEqual([]);
   });
 
   test("a hook may have the name of another object", async () => {

@@ -1,7 +1,10 @@
 import { inFolder } from "../../base/paths.ts";
 import { chartPaths, dependenciesOf, partOfChart } from "../../charts/files.ts";
 import type { WholeBuild } from "../../model/built.ts";
+import { reported } from "../../model/finding.ts";
+import { headerOf } from "../../model/object.ts";
 import type { Release } from "../../model/release.ts";
+import { trace } from "../../model/trace.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import type { BuildContext } from "../builder.ts";
 import { readManifests, skippedFinding } from "../files.ts";
@@ -22,7 +25,7 @@ export function helm(release: Release, { tree }: BuildContext): WholeBuild {
   const plain = [...crdFiles, ...templates.filter((file) => !skipped.has(file))];
   const read = plain.map((file) => readManifests(tree, file));
   const hasSubcharts = dependenciesOf(tree, release.folder).length > 0 || paths.some(([name]) => name.endsWith(".tgz"));
-  return {
+  return withoutKustomizations({
     objects: read.flatMap(({ objects }) => objects),
     findings: [
       ...read.flatMap(({ findings }) => findings),
@@ -32,5 +35,20 @@ export function helm(release: Release, { tree }: BuildContext): WholeBuild {
     crdFiles,
     releases: [{ at: wholeLine(inFolder(release.folder, "Chart.yaml"), 1), ...release }],
     isComplete: skipped.size === 0 && !hasSubcharts,
-  };
+  });
+}
+
+/** Helm sends every document of `crds/` and `templates/` to the cluster, which has no such kind. */
+export function withoutKustomizations(build: WholeBuild): WholeBuild {
+  const strays = build.objects.filter(({ value }) => headerOf(value).apiVersion.startsWith("kustomize.config.k8s.io/"));
+  const findings = strays.map((stray) =>
+    reported("unknown-kind", "rejected", {
+      at: trace(stray, ["kind"]).at,
+      message: "Helm takes this kustomization for a manifest",
+      effect: "no cluster serves that kind, so the install fails",
+      help: "list the file in .helmignore",
+    }),
+  );
+  const objects = build.objects.filter((object) => !strays.includes(object));
+  return { ...build, objects, findings: [...build.findings, ...findings] };
 }

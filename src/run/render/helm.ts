@@ -4,7 +4,7 @@ import { inFolder } from "../../base/paths.ts";
 import { csvField } from "../../base/text.ts";
 import type { BuildContext } from "../../build/builder.ts";
 import { skippedFinding } from "../../build/files.ts";
-import { helm } from "../../build/helm/index.ts";
+import { helm, withoutKustomizations } from "../../build/helm/index.ts";
 import { unmasked } from "../../build/overrides.ts";
 import { settingsIn } from "../../charts/crds.ts";
 import { dependenciesOf } from "../../charts/files.ts";
@@ -150,7 +150,7 @@ function withOutput(own: WholeBuild, text: string, installation: Installation): 
   const written = own.findings.filter(({ rule, at }) => rule !== "skipped" && usedFiles.has(at.object.file));
   const isWritten = ({ rule, at }: (typeof findings)[number]): boolean =>
     written.some((other) => other.rule === rule && other.at.object.file === at.object.file);
-  return {
+  return withoutKustomizations({
     objects,
     findings: [
       ...written,
@@ -161,5 +161,5 @@ function withOutput(own: WholeBuild, text: string, installation: Installation): 
     crdFiles,
     releases: own.releases,
     isComplete: true,
-  };
+  });
 }

@@ -2,17 +2,22 @@ import { counted, listed } from "../../base/text.ts";
 import type { WholeBuild } from "../../model/built.ts";
 import type { PulledCharts } from "../../model/chart.ts";
 import { type Finding, reported } from "../../model/finding.ts";
+import type { Diagnostic } from "../../model/report.ts";
+import { remark } from "../../report/locate.ts";
 import { type ProgramFailure, runProgram } from "../../system/program.ts";
 
 const LARGEST_OUTPUT_MIB = 256;
 
-export interface RenderOptions {
+export interface RenderSettings {
   /** For one run of a program. */
   readonly seconds: number;
   /** `--render-remote`. */
   readonly mayFetch: boolean;
   /** `--values`. */
   readonly values: readonly string[];
+}
+
+export interface RenderOptions extends RenderSettings {
   /** What a chart is told of the cluster that the settings of a file describe. */
   capabilitiesFor(file: string): Capabilities;
   chartsFor(file: string): PulledCharts;
@@ -71,12 +76,13 @@ export class Rendering {
     return { ...own, findings: withoutAdviceToRender(own) };
   }
 
-  missingPrograms(): { file: string; message: string }[] {
+  missingPrograms(): Diagnostic[] {
     const all = [...this.jobs.values()];
     return [...new Set(all.flatMap(({ lacks }) => lacks ?? []))].flatMap((cause) => {
       const [first, ...others] = all.filter(({ lacks }) => lacks === cause).map(({ job }) => job);
       const rest = others.length > 0 ? ` and ${counted(others.length, "other")}` : "";
-      return first ? { file: first.file, message: `cannot render ${first.label}${rest}: ${cause}` } : [];
+      const message = `cannot render ${first?.label}${rest}: ${cause}`;
+      return first ? remark(first.file, 1, { rule: "render-failed", severity: "error", message }) : [];
     });
   }
 
