@@ -1,6 +1,6 @@
 import { grouped } from "../base/indexing.ts";
 import { absolute, folderOf, inFolder, isWithin } from "../base/paths.ts";
-import { nearest } from "../base/spelling.ts";
+import { editDistance } from "../base/spelling.ts";
 import type { Tree } from "../model/tree.ts";
 import { foldersAbove, foldersMatching, kustomizationFile, shown } from "../model/tree-walk.ts";
 import { asWritten, isUnknown } from "../model/unknown.ts";
@@ -142,8 +142,9 @@ export function judgeSources(tree: Tree, claims: readonly Claim[]): Sources {
       const { found, all } = tallyOf(alike.filter((other) => isWithin(top, other.file)));
       if (found === 0 || found * 2 < all || !isWithin(top, folder) || mayBeSupplied(tree, folder)) return false;
       const others = alike.flatMap((other) => (other.top === top ? shown(tree, folderAt(top, other.path)) : []));
+      const isSlip = others.some((other) => editDistance(other, shown(tree, folder)) === 1);
       const hasSiblings = folderOf(folder) !== top && tree.typeOf(folderOf(folder)) === "folder";
-      return found * 3 >= all * 2 || claim.isBootstrap || hasSiblings || !!nearest(shown(tree, folder), others);
+      return found * 3 >= all * 2 || claim.isBootstrap || hasSiblings || isSlip;
     },
   };
 }
