@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Unit } from "../../src/model/unit.ts";
-import { application, CHART, configMap, type Files, flux, object } from "../repo/support.ts";
+import { application, CHART, configMap, type Files, flux, object } from "../support/repositories.ts";
 import { planOf } from "./plan-of.ts";
 
 const IN_FLUX = (name: string) => ({ name, namespace: "flux-system" });

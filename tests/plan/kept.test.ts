@@ -4,7 +4,7 @@ import { digestOf } from "../../src/base/digest.ts";
 import { Memo, type Saved } from "../../src/base/memo.ts";
 import { DISK, type Volume } from "../../src/system/disk.ts";
 import { FileTree } from "../../src/system/file-tree.ts";
-import { configMap, type Files, flux, object, textsOf } from "../repo/support.ts";
+import { configMap, type Files, flux, object, textsOf } from "../support/repositories.ts";
 import { makeRepository, writeFiles } from "../support/run.ts";
 import { planOn } from "./plan-of.ts";
 

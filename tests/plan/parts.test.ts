@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CHART, configMap, containerPatch, deployment, flux, object, widget } from "../repo/support.ts";
+import { CHART, configMap, containerPatch, deployment, flux, object, widget } from "../support/repositories.ts";
 import { planOf } from "./plan-of.ts";
 
 const OVERLAYS = {

@@ -4,7 +4,7 @@ import { openPlan } from "../../src/plan/index.ts";
 import type { Plan, PlanOptions } from "../../src/plan/plan.ts";
 import { inProcess, openBuilds } from "../../src/run/builds.ts";
 import type { FileTree } from "../../src/system/file-tree.ts";
-import { type Files, textsOf } from "../repo/support.ts";
+import { type Files, textsOf } from "../support/repositories.ts";
 import { treeOf } from "../support/tree.ts";
 
 export const planOf = (files: Files, options: Partial<PlanOptions> = {}) => planOn(treeOf(textsOf(files)), options);
