@@ -1,9 +1,9 @@
 import { isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Role } from "../model/unit.ts";
+import { hasCommentTokens, hasTemplateActions, isYttTemplate } from "../template/signs.ts";
 import { hasNearKey, isBrokenManifest, perFile, readsLikeManifest } from "./broken-manifests.ts";
 import { isToolConfig } from "./other-tools.ts";
-import { hasCommentTokens, hasTemplateActions, isYttTemplate } from "./templates.ts";
 
 export interface Skip {
   readonly reason: string;

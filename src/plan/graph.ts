@@ -3,6 +3,8 @@ import { ALWAYS } from "../base/memo.ts";
 import { baseName, folderOf } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 import { KUSTOMIZATION_NAMES, kustomizationFile } from "../model/tree-walk.ts";
+import { hasTemplateActions } from "../template/signs.ts";
+import { objectsIn } from "../yaml/objects.ts";
 import { parentChart, placeInChart } from "./charts.ts";
 import { type Link, type Purpose, readLinks } from "./links.ts";
 import { type Outline, readOutline } from "./outline.ts";
@@ -129,8 +131,13 @@ export function unlistedFiles({ tree, kustomizations, linksOf }: Graph): string[
 
 const FOLLOWED: ReadonlySet<Purpose> = new Set(["resource", "component", "plugin"]);
 
-/** People do save a Flux Kustomization under that name, and apply it with kubectl. It is wrong only when it is built. */
+/**
+ * People do save a Flux Kustomization under that name, and apply it with kubectl, and scaffolds have templates of
+ * kustomizations. Such a file is wrong only when something takes its folder in.
+ */
 function isKustomization(tree: Tree, file: string): boolean {
+  const text = tree.text(file) ?? "";
   if (placeInChart(tree, file)?.role === "chart-template") return false;
-  return !/^apiVersion: *["']?kustomize\.toolkit\.fluxcd\.io\//m.test(tree.text(file) ?? "");
+  if (/^apiVersion: *["']?kustomize\.toolkit\.fluxcd\.io\//m.test(text)) return false;
+  return objectsIn(tree, file).length > 0 || !hasTemplateActions(text);
 }

@@ -2,6 +2,7 @@ import { grouped } from "../base/indexing.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { baseName, folderOf } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
+import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
 import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
 import { mayBeKept } from "./declarations.ts";
 import { readDormancy } from "./dormant.ts";
@@ -61,9 +62,15 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
   const overriddenBy = (file: string): readonly DeclaredUnit[] =>
     baseName(file).startsWith(".argocd-source") ? takers.at(folderOf(file)) : [];
 
+  /** Whatever a file of that name holds, it is the kustomization of a folder that Flux or Argo CD applies. */
+  const builtFrom = (file: string): DeclaredUnit[] =>
+    KUSTOMIZATION_NAMES.includes(baseName(file)) ? takers.of(partId("kustomization", folderOf(file))) : [];
+
   function takersOf(file: string): UnitId[] {
     const part = partId("file", file);
-    const direct = [...takers.of(part), ...takers.ofValues(file), ...overriddenBy(file)].map(({ id }) => id);
+    const direct = [...takers.of(part), ...builtFrom(file), ...takers.ofValues(file), ...overriddenBy(file)].map(
+      ({ id }) => id,
+    );
     return [...new Set([...direct, ...graph.parentsOf(part).flatMap(unitsAbove)])];
   }
 
@@ -104,6 +111,7 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
     isApplied,
     roleOf(file) {
       if (isApplied(partId("file", file))) return "manifest";
+      if (builtFrom(file).length > 0) return "kustomization";
       const isSettings = takers.ofValues(file).length > 0 || overriddenBy(file).length > 0;
       return roleInGraph(graph, file) ?? (isSettings ? "chart-file" : undefined);
     },

@@ -107,7 +107,7 @@ describe("a typo does not make a manifest pass as another file", () => {
     const patch = textsOf({ a: containerPatch({ image: "b" }) }).a.replace(right, wrong);
     const kustomization = { resources: ["web.yaml"], patches: [{ path: "more.yaml" }] };
     const alarms = await alarmsOf({ "web.yaml": WEB, "more.yaml": patch, "kustomization.yaml": kustomization });
-    expect(alarms).toEqual([expect.stringContaining("more.yaml: error")]);
+    expect(new Set(alarms.map((alarm) => alarm.replace(/ \S+$/, "")))).toEqual(new Set(["more.yaml: error"]));
   });
 });
 

@@ -175,6 +175,7 @@ describe.each(["", "ks.yaml"])("a fault in a Flux patch, given %j", (args) => {
       flux("a", "./app", { patches: [{ patch: JSON.stringify(patch), target: { kind: "Deployment" } }] }),
     ],
     "app/a.yaml": deployment({}, IN_SHOP),
+    "b/.keep": "",
   });
   const memory = containerPatch({ resources: { limits: { memory: "512m" } } });
   scenario("a value", files(memory), ["ks.yaml: error memory-in-millibytes"], args);

@@ -126,10 +126,10 @@ describe("Flux", () => {
     const names = ["a", "b", "c", "off"];
     const { units } = planOf({
       "live/kustomization.yaml": { resources: ["a", "b", "c"].map((name) => `../apps/${name}/ks.yaml`) },
-      ...Object.fromEntries(names.map((name) => [`apps/${name}/ks.yaml`, flux(name, `./${name}`)])),
-      ...folders("a", "b", "c"),
+      ...Object.fromEntries(names.map((name) => [`apps/${name}/ks.yaml`, flux(name, `./src/${name}`)])),
+      ...folders("src/a", "src/b", "src/c"),
     });
-    expect(units()).toEqual(["flux a", "flux b", "flux c", "kustomization live"]);
+    expect(units()).toEqual(["flux src/a", "flux src/b", "flux src/c", "kustomization live"]);
   });
 
   test("declarations that rename one another come to an end", () => {

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { UsageError } from "../../src/base/errors.ts";
-import { hasTemplateActions } from "../../src/build/templates.ts";
 import { cronSchedule } from "../../src/model/cron.ts";
 import { parseQuantity } from "../../src/model/quantity.ts";
 import { asWritten, isUnknown } from "../../src/model/unknown.ts";
 import { withUnknowns } from "../../src/repo/unknowns.ts";
 import { lineOf, outlineOf } from "../../src/run/render/template-lines.ts";
 import { fillTemplate, locationTemplate } from "../../src/schemas/template.ts";
+import { hasTemplateActions } from "../../src/template/signs.ts";
 
 const textOf = (...bits: string[]) => fc.string({ unit: fc.constantFrom(...bits, "é", "\0"), maxLength: 12 });
 const always = (texts: fc.Arbitrary<string>, holds: (text: string) => void) =>

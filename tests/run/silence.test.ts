@@ -58,6 +58,13 @@ const TAKEN_IN = textsOf({
   "argo/app.yaml": application({ path: "directory", directory: { recurse: true } }),
   "directory/below/chainsaw-assert.yaml": configMap("argo"),
   "chart/Chart.yaml": CHART,
+  "chart/values.yaml": { a: "b" },
+  "argo/release.yaml": {
+    ...application({ path: "release", helm: { valueFiles: ["../given.yaml"] } }),
+    metadata: { name: "b" },
+  },
+  "release/Chart.yaml": CHART,
+  "given.yaml": { a: "b" },
   "chart/crds/widget.yaml": crd(),
   "chart/templates/plain.yaml": configMap("chart"),
 });
@@ -74,6 +81,9 @@ const ERRORS = [
   'a: "b" c',
 ];
 
+/** An action makes a template of these, and that is said: nothing takes them in, or Helm renders them. */
+const MAY_BE_TEMPLATE = /^(?:cluster|argo)\/|^chart\/(?!crds)/;
+
 test("the repository that errors are planted in has none", async () => {
   const { findings } = await checkFiles(REPOSITORY);
   expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
@@ -83,8 +93,7 @@ test.each(Object.entries(TAKEN_IN))("a syntax error in %s never passes", async (
   const lines = text.split("\n");
   const planted = fc.record({ at: fc.nat(lines.length - 2), error: fc.constantFrom(...ERRORS), isAlone: fc.boolean() });
   const neverPasses = fc.asyncProperty(planted, async ({ at, error, isAlone }) => {
-    // An action makes a template of a chart's file, and that is said.
-    fc.pre(!(file.includes("templates/") && error.includes("{{")));
+    fc.pre(!(MAY_BE_TEMPLATE.test(file) && error.includes("{{")));
     const broken = lines.toSpliced(at, 0, error).join("\n");
     const { summary } = await checkFiles({ ...REPOSITORY, [file]: broken }, isAlone ? [file] : []);
     expect(summary.errors, broken).toBeGreaterThan(0);

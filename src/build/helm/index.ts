@@ -1,10 +1,12 @@
 import { inFolder } from "../../base/paths.ts";
 import { chartPaths, dependenciesOf, partOfChart } from "../../charts/files.ts";
 import type { WholeBuild } from "../../model/built.ts";
-import { reported } from "../../model/finding.ts";
+import { type Reported, reported } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import type { Release } from "../../model/release.ts";
 import { trace } from "../../model/trace.ts";
+import type { Tree } from "../../model/tree.ts";
+import { hasTemplateActions } from "../../template/signs.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import type { BuildContext } from "../builder.ts";
 import { readManifests, skippedFinding } from "../files.ts";
@@ -28,6 +30,7 @@ export function helm(release: Release, { tree }: BuildContext): WholeBuild {
   return withoutKustomizations({
     objects: read.flatMap(({ objects }) => objects),
     findings: [
+      ...syntaxErrorsOf(release, tree),
       ...read.flatMap(({ findings }) => findings),
       ...Array.from(skipped.keys(), (file) => skippedFinding(file, 1, HELM_TEMPLATE, RENDER)),
     ],
@@ -51,4 +54,18 @@ export function withoutKustomizations(build: WholeBuild): WholeBuild {
   );
   const objects = build.objects.filter((object) => !strays.includes(object));
   return { ...build, objects, findings: [...build.findings, ...findings] };
+}
+
+/** Helm parses these before it renders anything. A chart that no release asks for may be a scaffold's template. */
+function syntaxErrorsOf({ folder, values = [], at }: Release, tree: Tree): Reported[] {
+  const own = ["Chart.yaml", "values.yaml"].map((name) => inFolder(folder, name));
+  const files = new Set([...own, ...values.flatMap((given) => ("file" in given ? given.file : []))]);
+  return [...files].flatMap((file) => {
+    const text = tree.text(file);
+    if (text === undefined) return [];
+    const errors = readManifests(tree, file).findings.filter(
+      ({ rule, outcome }) => rule === "invalid-yaml" && outcome === "rejected",
+    );
+    return errors.length > 0 && !at && hasTemplateActions(text) ? skippedFinding(file, 1, "template") : errors;
+  });
 }

@@ -6,8 +6,6 @@ import { type Reported, unsafeFix } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
 import { kustomizationFile } from "../../model/tree-walk.ts";
 import { unreadableFinding } from "../../yaml/problems.ts";
-import { skippedFinding } from "../files.ts";
-import { hasTemplateActions } from "../templates.ts";
 import { failure } from "./loader.ts";
 import type { Setting } from "./setting.ts";
 import { readSettings, type SettingsFile } from "./settings-file.ts";
@@ -25,7 +23,6 @@ export function readKustomization(tree: Tree, file: string): SettingsFile {
     const content = tree.read(file);
     if ("problem" in content) return { findings: [unreadableFinding(file, content)] };
     const { root, findings } = readSettings(file, content.text);
-    if (!root && hasTemplateActions(content.text)) return { findings: [skippedFinding(file, 1, "template")] };
     return { root, findings: root ? [...findings, ...kustomizationFindings(root)] : findings };
   });
 }

@@ -3,7 +3,8 @@ const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 /** Go, Jinja and ERB actions where a line, a key or a value starts, and a variable that stands for whole lines. */
 const LEADING_ACTION = /(?:^[\s-]*|:\s+|[[{,]\s*)(?:\{\{|\{%|<%|%\{)|^\s*\{#|^\s*\$[{(A-Z]|[[{,]\s*\$\{/;
 /** Within a value, an action is plain text to YAML, unless it has YAML's own marks in it or stands in brackets. */
-const DISRUPTIVE_ACTION = /(?:\{\{|\{%|<%)[^}>]*(?::\s|:$)|(?:^[\s-]*|:\s+)[[{].*(?:\{\{|\{%|<%|\$\{)|\{%/;
+const MARKS_IN_ACTION = /^[^"'#]*(?:\{\{|<%)[^{}<>]*:(?:\s|$)/;
+const DISRUPTIVE_ACTION = /(?:^[\s-]*|:\s+)[[{].*(?:\{\{|\{%|<%|\$\{)|\{%/;
 /** Quotes inside an action end the YAML string around it. */
 const QUOTES_IN_ACTION = /"[^"]*\{\{[^}"]*"|'[^']*\{\{[^}']*'|["'](?:\{\{|\{%|<%)[^"']*$/;
 /** Prometheus fills these in, long after the manifest is applied. */
@@ -32,7 +33,12 @@ export function hasTemplateActions(text: string): boolean {
     if (written.trimStart()[0] === "#") return false;
     const line = written.replace(ALERT_ACTION, "x");
     const bare = line.replace(QUOTED, "").replace(/\s#.*/, "");
-    return LEADING_ACTION.test(bare) || DISRUPTIVE_ACTION.test(bare) || QUOTES_IN_ACTION.test(line);
+    return (
+      LEADING_ACTION.test(bare) ||
+      DISRUPTIVE_ACTION.test(bare) ||
+      MARKS_IN_ACTION.test(line) ||
+      QUOTES_IN_ACTION.test(line)
+    );
   });
 }
 
