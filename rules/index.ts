@@ -2,6 +2,7 @@ import type { RuleInfo } from "../src/api/index.ts";
 import build from "./build/index.ts";
 import cel from "./cel/index.ts";
 import engine from "./engine/index.ts";
+import gitops from "./gitops/index.ts";
 import input from "./input/index.ts";
 import keys from "./keys/index.ts";
 import order from "./order/index.ts";
@@ -40,6 +41,7 @@ const rules: readonly RuleInfo[] = [
   ...storage,
   ...workloads,
   ...traps,
+  ...gitops,
   ...updates,
   ...strings,
   ...keys,

@@ -77,6 +77,8 @@ export interface BatchContext {
   readonly objectsOf: (file: string) => Group;
   /** The objects of every file in the repository that may hold this kind. It is slow: ask only when it matters. */
   readonly everywhere: (groupKind: string) => Group;
+  /** The objects of another cluster. It is slow: ask only when it matters. */
+  readonly objectsIn: (cluster: string) => Group;
   /** A member as it is sent. It may have to be built again: prefer a collector, unless all of the object is needed. */
   readonly sent: (member: Member) => JsonObject;
   /** The repository's files, for a rule about a path. */

@@ -70,6 +70,15 @@ export interface Build {
   readonly crdFiles?: readonly string[];
   /** The charts that it installs by itself, whether or not they are at hand. */
   readonly releases?: readonly DeclaredRelease[];
+  /** Each time that kustomize tried a patch's `target`. */
+  readonly uses?: readonly Use[];
+}
+
+/** One application of a patch's `target` or of an `images` entry. A Component's may match in another overlay. */
+export interface Use {
+  readonly at: Location;
+  /** What to report if it matches in no build. Absent when it matched here, or may have. */
+  readonly idle?: Reported;
 }
 
 export interface WholeBuild extends Build {

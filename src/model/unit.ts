@@ -129,6 +129,8 @@ export interface ArgoSource {
   readonly declaration: Declaration;
   /** Its sources that are folders of this repository. A folder need not exist. */
   readonly parts: readonly { readonly folder: string; readonly settings: Json; readonly path: Path }[];
+  /** The cluster that holds the Application, where that is not the one that it is sent to. */
+  readonly home?: ClusterId;
   /** It has other sources too. */
   readonly hasOthers: boolean;
   /** By the `ref` of each source that is this repository, its top. */

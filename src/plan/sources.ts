@@ -84,6 +84,10 @@ export function branchOf(revision: string): string | undefined {
   return revision.replace(/^(?:refs\/heads\/)?(?:HEAD|main|master)$/, "");
 }
 
+export function isDefaultBranch(revision = ""): boolean {
+  return branchOf(revision) === "";
+}
+
 interface Tally {
   readonly claims: readonly Claim[];
   readonly found: number;

@@ -65,6 +65,7 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     const world = {
       tree,
       sent,
+      objectsIn: memoised((other: ClusterId) => groupOf(batchesOf(plan.unitsIn(other)))),
       topOf: plan.topOf,
       removed: () => removedFrom(cluster),
       input: once(() => groupOf(batchesOf(input("")))),

@@ -13,6 +13,7 @@ import type { Unit, UnitId } from "../model/unit.ts";
 import { type Traced, traceFinding } from "../report/trace.ts";
 import { wholeLine } from "../yaml/problems.ts";
 import { isPlain } from "./builds.ts";
+import { type Target, targetsOf } from "./idle-targets.ts";
 import type { Repository } from "./repository.ts";
 import { openSetups, type Setups } from "./setups.ts";
 
@@ -38,6 +39,7 @@ export interface FileOutcome {
 export interface CheckedUnit extends UnitRecords {
   readonly findings: readonly Traced[];
   readonly files: Readonly<Record<string, FileOutcome>>;
+  readonly targets?: readonly Target[];
 }
 
 export interface EachCheck {
@@ -109,7 +111,8 @@ function checkUnit(unit: Unit, repository: Repository, setupFor: (file: string) 
   for (const [file, reason] of build.skipped ?? []) outcomeOf(file).skipped = reason;
   const { isComplete, fails, isKustomized, crdFiles } = build;
   const incomplete = !isComplete || fails || undefined;
-  return { findings, records, files: Object.fromEntries(files), incomplete, isKustomized, crdFiles };
+  const targets = build.uses?.length ? targetsOf(build, unit, objects) : undefined;
+  return { findings, records, targets, files: Object.fromEntries(files), incomplete, isKustomized, crdFiles };
 }
 
 /** A base that cannot be built is a fault of its overlay too, also when only the overlay is given. */

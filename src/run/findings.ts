@@ -16,6 +16,7 @@ import { applySuppressions, UNUSED } from "../report/suppress.ts";
 import { placeKey, type Traced, traceFinding } from "../report/trace.ts";
 import { type Change, changeOf } from "./against/index.ts";
 import { type FileOutcome, mayHoldSuppressions, worstOf } from "./check-each.ts";
+import { idleTargets } from "./idle-targets.ts";
 import type { Project } from "./project.ts";
 import { concernOfRendered } from "./render/concern.ts";
 import { isReleaseUnit } from "./render/plan.ts";
@@ -91,7 +92,11 @@ function faultOf({ rule, at, message, resource }: Traced): string {
   return JSON.stringify([rule, placeKey(at), message, resource]);
 }
 
-function foundIn({ each, across, objects }: Project, units: readonly Unit[], change: Change | undefined): Found[] {
+function foundIn(
+  { each, across, objects, plan }: Project,
+  units: readonly Unit[],
+  change: Change | undefined,
+): Found[] {
   const ids = new Set(units.map(({ id }) => id));
   across.setInput([...ids]);
   if (change) across.setRemoved(change.removed);
@@ -101,7 +106,11 @@ function foundIn({ each, across, objects }: Project, units: readonly Unit[], cha
     .flatMap((cluster) => across.findingsIn(cluster))
     .filter((finding) => mayTouch(finding) || finding.related?.some(mayTouch))
     .map((finding) => traceFinding(finding, objects));
-  return [...units.map((unit) => ({ unit, findings: each.resultOf(unit.id).findings })), { findings: ofClusters }];
+  const idle = units.flatMap(({ id }) => idleTargets(id, plan, (unit) => each.resultOf(unit).targets ?? []));
+  return [
+    ...units.map((unit) => ({ unit, findings: each.resultOf(unit.id).findings })),
+    { findings: [...ofClusters, ...idle] },
+  ];
 }
 
 /** What comments, the repository's own setup and the config make of a file's findings. */

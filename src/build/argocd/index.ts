@@ -35,6 +35,7 @@ export const buildArgo: Builder<ArgoSource> = ({ source }, context) => {
     isComplete: !hasOthers && builds.every(({ isComplete }) => isComplete),
     releases: builds.flatMap(({ releases }) => releases ?? []),
     fails: builds.some(({ fails }) => fails),
+    uses: builds.flatMap(({ uses = [] }) => uses),
     isKustomized: builds.every(({ isKustomized }) => isKustomized),
   };
 };

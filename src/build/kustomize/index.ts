@@ -1,5 +1,6 @@
 import { valueAt } from "../../base/json.ts";
 import { inFolder } from "../../base/paths.ts";
+import type { Use } from "../../model/built.ts";
 import { type WholeBuild, wholeGap } from "../../model/built.ts";
 import { trace } from "../../model/trace.ts";
 import { wholeLine } from "../../yaml/problems.ts";
@@ -19,7 +20,7 @@ import { keepsOrder, sorted } from "./order.ts";
 import type { Resource } from "./resource.ts";
 import { finalForm } from "./resources.ts";
 import { Setting } from "./setting.ts";
-import type { Site, Use } from "./site.ts";
+import type { Site } from "./site.ts";
 import { resolveVars } from "./vars.ts";
 
 export interface KustomizeBuild extends WholeBuild {

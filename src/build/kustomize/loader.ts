@@ -2,7 +2,7 @@ import { startsWithPath } from "../../base/json.ts";
 import { absolute, baseName, folderOf, isWithin } from "../../base/paths.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
-import type { Built, Gap } from "../../model/built.ts";
+import type { Built, Gap, Use } from "../../model/built.ts";
 import { type Finding, type Location, type Reported, reported, unsafeFix } from "../../model/finding.ts";
 import { idText } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -14,7 +14,7 @@ import { unreadableFinding } from "../../yaml/problems.ts";
 import type { KustomizeRequest } from "../builder.ts";
 import type { BuildLog } from "./log.ts";
 import type { Setting } from "./setting.ts";
-import type { Site, Use } from "./site.ts";
+import type { Site } from "./site.ts";
 
 export type Access = Pick<KustomizeRequest, "restrictsLoading" | "hidden">;
 

@@ -1,7 +1,6 @@
-import type { Built } from "../../model/built.ts";
+import type { Built, Use } from "../../model/built.ts";
 import type { Reported } from "../../model/finding.ts";
 import type { DeclaredRelease } from "../../model/release.ts";
-import type { Use } from "./site.ts";
 
 /** What a build has to say besides its objects. A base that is reached twice says it once. */
 export class BuildLog {

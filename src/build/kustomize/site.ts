@@ -1,5 +1,5 @@
-import type { Built } from "../../model/built.ts";
-import type { Finding, Location, Reported } from "../../model/finding.ts";
+import type { Built, Use } from "../../model/built.ts";
+import type { Finding, Reported } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Shapes } from "../../patch/merge-keys.ts";
 import type { Resource } from "./resource.ts";
@@ -27,13 +27,6 @@ export interface Site {
   noteUse(use: Use): void;
   /** Has a patch checked by itself, since its object is not at hand. */
   notePatch(patch: Built): void;
-}
-
-/** One application of a patch's `target` or of an `images` entry. A Component's may match in another overlay. */
-export interface Use {
-  readonly at: Location;
-  /** What to report if it matches in no build. Absent when it matched here, or may have. */
-  readonly idle?: Reported;
 }
 
 /** One step of a build. It gives back the resources that it does not change as they are. */

@@ -174,7 +174,7 @@ function withValues(
 }
 
 /** False only when it is sure that a label selector leaves these parameters out. */
-function maySelect(selector: Json, flat: JsonObject): boolean {
+export function maySelect(selector: Json, flat: JsonObject): boolean {
   const labels = child(selector, "matchLabels");
   const tests = Object.entries(isObject(labels) ? labels : {}).map(
     ([key, value]): Json => ({ key, operator: "In", values: [value] }),

@@ -6,6 +6,7 @@ import { globPattern } from "../../model/tree-walk.ts";
 import { holdsUnknown } from "../../model/unknown.ts";
 import { readEntries } from "../../yaml/read.ts";
 import { filesMatching } from "../contents/value-files.ts";
+import { isDefaultBranch } from "../sources.ts";
 import type { Expansion } from "./expansion.ts";
 import { flattened, normalized } from "./render.ts";
 
@@ -15,15 +16,15 @@ export function gitParameters(git: JsonObject, path: Path, expansion: Expansion)
   const key = listAt(git, "directories").length > 0 ? "directories" : "files";
   if (top === undefined || holdsUnknown(git[key])) return undefined;
   const { tree } = expansion;
+  const isCurrent = isDefaultBranch(stringAt(git, "revision"));
   const find = key === "directories" ? foldersOf : filesOf;
   const entries = listAt(git, key).map((entry) => {
     const glob = stringAt(entry, "path") ?? "";
     return { glob, excludes: child(entry, "exclude") === true, found: find(tree, top, glob) };
   });
-  if (entries.every(({ found, excludes }) => excludes || found.length === 0) && !isDefaultBranch(git)) return undefined;
+  if (entries.every(({ found, excludes }) => excludes || found.length === 0) && !isCurrent) return undefined;
   for (const [index, { glob, excludes, found }] of entries.entries()) {
-    if (!excludes && found.length === 0 && isDefaultBranch(git))
-      expansion.unmatched([...path, key, index, "path"], top, glob);
+    if (!excludes && found.length === 0 && isCurrent) expansion.unmatched([...path, key, index, "path"], top, glob);
   }
   const excluded = new Set(entries.flatMap(({ excludes, found }) => (excludes ? found : [])));
   const places = [...new Set(entries.flatMap(({ found }) => found))]
@@ -36,10 +37,6 @@ export function gitParameters(git: JsonObject, path: Path, expansion: Expansion)
       withPath(content, folder, baseName(place), git, expansion),
     );
   });
-}
-
-function isDefaultBranch(git: JsonObject): boolean {
-  return /^(?:HEAD|main|master|)$/.test(stringAt(git, "revision") ?? "");
 }
 
 /** Go's `path.Match` against every folder but the hidden ones: no `**`, no braces, and no `./` or last slash. */

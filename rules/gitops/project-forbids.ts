@@ -1,0 +1,152 @@
+import {
+  type BatchContext,
+  type Declaration,
+  defineBatchRule,
+  type Finding,
+  type Group,
+  grouped,
+  headerOf,
+  isUnknown,
+  listAt,
+  type Member,
+  quoted,
+  type Related,
+  splitGroupKind,
+  stringAt,
+} from "../../src/api/index.ts";
+import { applicationsIn, placeIn, sourcesOf } from "./applications.ts";
+import { listRefusing, permitsDestination, permitsSource, targetOf } from "./project-permissions.ts";
+import { type Project, projectsFor } from "./projects.ts";
+
+const INVALID = "the Application is invalid, and is never synced";
+const FAILS = "the sync fails, and nothing of the Application is applied";
+const ALWAYS_THERE = /^(?:default|kube-system|kube-public|kube-node-lease)$/;
+
+export default defineBatchRule({
+  id: "project-forbids",
+  outcome: "breaks",
+  summary: "An Argo CD Application has a source, a destination or an object that its AppProject does not permit.",
+  why: "The server stores the Application, and Argo CD then refuses to sync any of it. A project allows no cluster-wide kind unless it lists it, not even the Namespace of `CreateNamespace=true`.",
+  cure: "Add it to the project, or move the Application to another.",
+  source: "https://argo-cd.readthedocs.io/en/stable/user-guide/projects/",
+  scope: "cluster",
+  kinds: "*",
+  collectors: [],
+  check(objects, context) {
+    const projectOf = projectsFor(objects, context);
+    for (const application of applicationsIn(objects, context)) {
+      const project = projectOf(application.object);
+      if (project) checkApplication(application, project, objects, context);
+    }
+    const sent = objects.members.filter(({ batch, implied }) => batch.source.kind === "argocd" && !implied);
+    for (const [{ source }, members] of grouped(sent, ({ batch }) => batch)) {
+      if (source.kind !== "argocd") continue;
+      const project = projectOf(source.declaration.object, source.home);
+      if (project) checkObjects(members, source.declaration, project, context);
+    }
+  },
+});
+
+function about({ member, mayInheritMore }: Project, key: string): Pick<Finding, "severity"> & { related: Related[] } {
+  const related = [{ at: { ...member.at("spec", key), part: "key" as const }, label: `the project's ${quoted(key)}` }];
+  return { related, severity: mayInheritMore ? "warning" : "error" };
+}
+
+function checkApplication(application: Declaration, project: Project, objects: Group, { report }: BatchContext): void {
+  const { object } = application;
+  const forbids = `the project ${quoted(project.member.header.name ?? "")} does not permit`;
+  for (const { source, path } of sourcesOf(application)) {
+    const url = stringAt(source, "repoURL");
+    if (!url || !project.refusal((permissions) => !permitsSource(permissions, url))) continue;
+    const at = placeIn(application, ...path, "repoURL");
+    // A repository that is registered for the project is permitted too, and that Secret is seldom in view.
+    report({
+      at,
+      message: `${forbids} this repository`,
+      effect: INVALID,
+      ...about(project, "sourceRepos"),
+      severity: "warning",
+    });
+  }
+
+  const target = targetOf(object);
+  const { isHome } = target;
+  const namespace = stringAt(object, "spec", "destination", "namespace") ?? "";
+  if (project.refusal((permissions) => !permitsDestination(permissions, target, namespace))) {
+    const place = namespace ? `the namespace ${quoted(namespace)}` : "a destination with no namespace";
+    const cluster = stringAt(object, "spec", "destination", "name") ?? target.server ?? "";
+    report({
+      at: placeIn(application, "spec", "destination", ...(namespace ? ["namespace"] : [])),
+      message: `${forbids} ${place}${isUnknown(cluster) ? "" : ` in ${quoted(cluster)}`}`,
+      effect: INVALID,
+      ...about(project, "destinations"),
+      // So is a cluster that is registered for the project.
+      ...(isHome ? {} : { severity: "warning" }),
+    });
+  }
+
+  const options = listAt(object, "spec", "syncPolicy", "syncOptions");
+  const index = options.indexOf("CreateNamespace=true");
+  if (index < 0 || !isHome || !namespace || isUnknown(namespace) || ALWAYS_THERE.test(namespace)) return;
+  const isThere = namespace === headerOf(object).namespace || objects.find("Namespace", namespace).length > 0;
+  const made = { group: "", kind: "Namespace", name: namespace };
+  const list = isThere ? undefined : project.refusal((permissions) => listRefusing(permissions, "cluster", made));
+  if (!list) return;
+  report({
+    at: placeIn(application, "spec", "syncPolicy", "syncOptions", index),
+    message: `${forbids} a Namespace, so Argo CD cannot create ${quoted(namespace)}`,
+    effect: "the sync fails, unless something else has made the namespace",
+    ...about(project, list),
+    severity: "warning",
+  });
+}
+
+/** One finding for each kind and each namespace. */
+function checkObjects(
+  members: readonly Member[],
+  application: Declaration,
+  project: Project,
+  { report, batch }: BatchContext,
+): void {
+  const name = quoted(project.member.header.name ?? "");
+  const target = targetOf(application.object);
+  const destination = stringAt(application.object, "spec", "destination", "namespace");
+  const told = new Set<string>();
+  const tell = (member: Member, path: string[], what: string, key: string): void => {
+    if (told.has(what)) return;
+    told.add(what);
+    const { related, severity } = about(project, key);
+    const user = { at: placeIn(application, "spec", "project"), label: `${member.batch.label} is in this project` };
+    // A check of the project's file does not reach into other clusters, so it must not be a place of their findings.
+    const isNear = project.member.batch.cluster === batch.cluster;
+    const help = `permit it in the project's ${quoted(key)}`;
+    const message = `the project ${name} does not permit ${what}`;
+    report({
+      at: member.at(...path),
+      message,
+      effect: FAILS,
+      help,
+      severity,
+      related: [user, ...(isNear ? related : [])],
+    });
+  };
+  for (const member of members) {
+    const { header, namespaced } = member;
+    const object = { ...splitGroupKind(header.groupKind), name: header.name };
+    const scopes =
+      namespaced === undefined
+        ? (["cluster", "namespace"] as const)
+        : ([namespaced ? "namespace" : "cluster"] as const);
+    const lists = scopes.map((scope) => project.refusal((permissions) => listRefusing(permissions, scope, object)));
+    const list = lists.every(Boolean) ? lists.at(-1) : undefined;
+    if (list) tell(member, ["kind"], `the kind ${quoted(header.groupKind)}`, list);
+    const { namespace } = header;
+    if (!namespaced || !namespace || namespace === destination) continue;
+    // With a cluster that it does not permit at all, the Application itself is at fault.
+    const refuses = (other: string) =>
+      project.refusal((permissions) => !permitsDestination(permissions, target, other));
+    if (refuses(namespace) && !refuses(destination ?? "")) {
+      tell(member, ["metadata", "namespace"], `the namespace ${quoted(namespace)}`, "destinations");
+    }
+  }
+}
