@@ -34,7 +34,7 @@ export function textOf(files: ChartFiles, name: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
-function documentOf(files: ChartFiles, name: string): Json | undefined {
+export function documentOf(files: ChartFiles, name: string): Json | undefined {
   const [first] = readEntries(textOf(files, name) ?? "");
   return first?.value;
 }

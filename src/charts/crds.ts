@@ -1,10 +1,13 @@
-import { child, isList, isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
+import { child, isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
 import type { ChartFiles, CrdSupply, Switch } from "../model/chart.ts";
 import { CRD, headerOf } from "../model/object.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { readEntries } from "../yaml/read.ts";
+import { documentOf, textOf } from "./chart.ts";
+import { isTruthy } from "./conditions.ts";
 import { type Condition, textsOfCrds } from "./crd-templates.ts";
 import { partOfChart } from "./files.ts";
+import { mayHoldMore } from "./merge.ts";
 
 const NEVER_INSTALLED = /(?:^|\/)(?:ci|tests?|unittests|examples?|docs?)\/|(?:^|\/)(?:Chart|values)[^/]*$/;
 
@@ -26,7 +29,7 @@ interface Level {
 
 /** The CRDs that a chart and its subcharts can install, those in `crds/` first. */
 export function crdsOfChart(files: ChartFiles): ChartCrd[] {
-  const top = { prefix: "", path: [], defaults: [[0, settingsIn(files, "values.yaml")]], needs: [] } as const;
+  const top = { prefix: "", path: [], defaults: [[0, documentOf(files, "values.yaml")]], needs: [] } as const;
   const levels: Level[] = [top];
   for (const level of levels) levels.push(...subchartsOf(level, files));
   const crds = levels.flatMap((level) =>
@@ -39,23 +42,22 @@ export function crdsOfChart(files: ChartFiles): ChartCrd[] {
 export function isSupplied({ needs, isDoubtful }: CrdSupply, values: JsonObject): boolean | undefined {
   const stateOf = ({ path, isOn }: Switch): boolean | undefined => {
     const value = valueAt(values, path);
-    if (path.some((_step, index) => isUnknown(valueAt(values, path.slice(0, index + 1))))) return undefined;
-    return value === undefined ? isOn : isTruthy(value);
+    if (value !== undefined) return isUnknown(value) ? undefined : isTruthy(value);
+    const above = path
+      .map((_step, index) => valueAt(values, path.slice(0, index)))
+      .findLast((holder) => holder !== undefined);
+    return isUnknown(above) || (isObject(above) && mayHoldMore(above)) ? undefined : isOn;
   };
   const states = needs.map((switches) => switches.map(stateOf));
   if (states.some((any) => any.every((state) => state === false))) return false;
   return !isDoubtful && states.every((any) => any.includes(true)) ? true : undefined;
 }
 
-function isTruthy(value: Json): boolean {
-  return isObject(value) || isList(value) ? Object.keys(value).length > 0 : Boolean(value);
-}
-
 function crdsIn(file: string, level: Level, files: ChartFiles): ChartCrd[] {
   const own = file.slice(level.prefix.length);
   const part = partOfChart(own);
   if (own.startsWith("charts/") || (!part && (NEVER_INSTALLED.test(own) || !/\.ya?ml$/.test(own)))) return [];
-  const text = textIn(files, file);
+  const text = textOf(files, file) ?? "";
   if (!text.includes("CustomResourceDefinition")) return [];
   // Any other file is installed only if some template reads it with `.Files`.
   const texts = part === "template" ? textsOfCrds(text) : [{ text, conditions: part ? [] : [undefined] }];
@@ -80,16 +82,16 @@ function switchesOf(condition: Condition, level: Level, otherwise = false): Swit
 
 function subchartsOf(parent: Level, files: ChartFiles): Level[] {
   const dependencies = ["Chart.yaml", "requirements.yaml"].flatMap((name) =>
-    listAt(settingsIn(files, parent.prefix + name), "dependencies"),
+    listAt(documentOf(files, parent.prefix + name), "dependencies"),
   );
   const isSubchart = (file: string): boolean =>
     file.startsWith(parent.prefix) && /^charts\/[^/]+\/Chart\.yaml$/.test(file.slice(parent.prefix.length));
   return [...files.keys()].filter(isSubchart).map((file) => {
     const prefix = file.slice(0, -"Chart.yaml".length);
-    const name = stringAt(settingsIn(files, file), "name") ?? "";
+    const name = stringAt(documentOf(files, file), "name") ?? "";
     const [entry, twin] = dependencies.filter((other) => stringAt(other, "name") === name);
     const path = [...parent.path, stringAt(entry, "alias") ?? name];
-    const defaults = [...parent.defaults, [path.length, settingsIn(files, `${prefix}values.yaml`)] as const];
+    const defaults = [...parent.defaults, [path.length, documentOf(files, `${prefix}values.yaml`)] as const];
     const condition = stringAt(entry, "condition")?.trim();
     const isPlain = !twin && !child(entry, "tags") && !condition?.includes(",");
     const keys = condition?.split(".");
@@ -98,14 +100,4 @@ function subchartsOf(parent: Level, files: ChartFiles): Level[] {
     const own = isPlain ? (keys ? [switchesOf([keys], known, true)] : []) : [undefined];
     return { prefix, path, defaults, needs: [...parent.needs, ...own] };
   });
-}
-
-function textIn(files: ChartFiles, file: string): string {
-  return new TextDecoder().decode(files.get(file));
-}
-
-/** The first document of one of a chart's files. */
-export function settingsIn(files: ChartFiles, file: string): Json | undefined {
-  const [entry] = readEntries(textIn(files, file));
-  return entry?.value;
 }

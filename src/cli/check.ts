@@ -24,6 +24,7 @@ export async function checkCommand(args: readonly string[]): Promise<number> {
   const session = new Session(optionsOf(flags), attendLongRun);
   const publish = createPublisher(flags, session);
   const input = await openInput(session, paths, flags["stdin-filename"]);
+  if (flags.pull) await (await import("./schemas-pull.ts")).pull(session, input.paths, { isForCheck: true });
   if (flags.print) return printCommand(session, input.paths, flags.format);
   if (flags["write-baseline"]) {
     const report = await session.check(input.paths);

@@ -44,7 +44,7 @@ function createParser(args: readonly string[] = []): Argv {
         .group(["format", "report", "fail-on", "print"], "Output:")
         .group(["render", "values", "render-remote"], "Rendering:")
         .group(["fix", "diff", "baseline", "no-baseline", "write-baseline"], "Fixing and tolerating:")
-        .group([...Object.keys(SETTING_FLAGS), "stdin-filename"], "The cluster and the input:")
+        .group([...Object.keys(SETTING_FLAGS), "pull", "stdin-filename"], "The cluster and the input:")
         .example(EXAMPLES)
         .epilogue("Exit codes: 0 no error; 1 errors were found; 2 could not run."),
     )

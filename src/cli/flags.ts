@@ -49,6 +49,7 @@ export const CHECK_FLAGS = {
     repeatable: true,
     describe: "An object that is meant to go, as Kind/namespace/name",
   },
+  pull: { type: "boolean", describe: "Run `kubevet schemas pull` first" },
   render: { type: "boolean", describe: "Also run kustomize and Helm, and check their output" },
   values: { type: "string", repeatable: true, describe: "A values file for the charts that are rendered" },
   "render-remote": { type: "boolean", describe: "Let kustomize and Helm download what is named by URL" },

@@ -1,4 +1,6 @@
 import { compareText } from "../base/text.ts";
+import { storedArchive } from "../schemas/charts/stored.ts";
+import { chartFolder } from "../schemas/layout.ts";
 import { labelOf, readLock, type SchemaSet, setsOf } from "../schemas/lock.ts";
 import { compareVersions } from "../schemas/lock-update.ts";
 import { describeContents } from "../schemas/manage.ts";
@@ -7,7 +9,7 @@ import { describeSource, type StoreProject } from "../schemas/restore.ts";
 export function list({ store, pins, say }: StoreProject): void {
   const lock = readLock(store.projectRoot);
   const sets = setsOf(lock).sort((a, b) => compareText(a.name, b.name) || compareVersions(a.version, b.version));
-  if (sets.length === 0) {
+  if (sets.length + lock.charts.size === 0) {
     say("no schemas yet: `kubevet schemas pull` fetches those that this repository lacks");
     return;
   }
@@ -24,6 +26,11 @@ export function list({ store, pins, say }: StoreProject): void {
       stateOf(set).join(", ") || "-",
       describeContents(set),
       describeSource(set.source),
+    ]),
+    ...Array.from(lock.charts, ([label, chart]) => [
+      label,
+      storedArchive(chartFolder(store.root, chart), chart) ? "-" : "not in the store",
+      `chart ${chart.version}`,
     ]),
   ];
   const widths = head.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));

@@ -1,74 +1,103 @@
+import { UsageError } from "../base/errors.ts";
 import { grouped } from "../base/indexing.ts";
+import { memoised } from "../base/lazy.ts";
+import { absolute, isWithin } from "../base/paths.ts";
 import { compareText, counted } from "../base/text.ts";
 import type { Settings } from "../config/settings.ts";
+import type { ChartPin } from "../model/chart.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { splitApiVersion } from "../model/object.ts";
-import type { Options } from "../model/options.ts";
 import { unitsReading } from "../run/findings.ts";
+import { pinsFor } from "../run/pins.ts";
 import type { Project } from "../run/project.ts";
 import { schemaSettings } from "../run/schemas.ts";
-import { Session } from "../run/session.ts";
+import type { Session } from "../run/session.ts";
+import { type ChartFailure, pullCharts } from "../schemas/charts/pull.ts";
 import { isCustomName, keyOf } from "../schemas/kind-key.ts";
 import { forgetLocated } from "../schemas/located.ts";
+import { LOCK_NAME } from "../schemas/lock.ts";
 import { pullKinds, restoreAll, updateAll } from "../schemas/pull.ts";
 import type { StoreProject } from "../schemas/restore.ts";
 import { releaseOf } from "../schemas/sources.ts";
 import { projectHere, say, storeProject } from "./schemas-project.ts";
 import { tell } from "./terminal.ts";
 
-interface PullOptions extends Options {
-  readonly paths: readonly string[];
+interface PullOptions {
   readonly catalogs?: readonly string[];
   readonly update?: boolean;
+  /** `--pull`. Standard output is then the report's, and what cannot be had for the first time is left unchecked. */
+  readonly isForCheck?: boolean;
 }
 
 /** The files under one lock. A repository has several locks when it has several configs. */
 interface Scope {
   readonly store: StoreProject;
   readonly files: { project: Project; file: string }[];
+  readonly pins: ChartPin[];
+  hasAllPins: boolean;
 }
 
-export async function pull(options: PullOptions): Promise<void> {
-  const session = new Session(options);
-  const here = options.paths.length > 0 ? undefined : projectHere(session, options.catalogs);
-  const paths = here ? [here.store.projectRoot] : options.paths;
-  for (const { store } of scopesOf(session, paths, options, here)) {
-    if (options.update) await updateAll(store);
+/** With no paths, for the whole project. */
+export async function pull(session: Session, given: readonly string[], options: PullOptions): Promise<void> {
+  const { update = false, isForCheck } = options;
+  const report = isForCheck ? tell : say;
+  const here = given.length > 0 ? undefined : projectHere(session, options.catalogs);
+  const paths = here ? [here.store.projectRoot] : given;
+  const scopes = scopesOf(session, paths, options, here);
+  const failures: ChartFailure[] = [];
+  for (const { store, pins, hasAllPins } of scopes)
+    failures.push(...(await pullCharts(store, pins, { update, areAll: hasAllPins })));
+  for (const { message } of failures) tell(message);
+  for (const { store } of scopes) {
+    if (update) await updateAll(store);
     await restoreAll(store);
   }
-  if (options.update) forgetLocations(session, paths);
+  if (update) forgetLocations(session, paths);
   // Only now does a check see the whole store. It also fills the cache of the schema locations.
   session.refresh();
-  for (const note of (await session.check(paths)).notes) tell(note);
+  const { notes } = await session.check(paths);
+  for (const note of isForCheck ? [] : notes) tell(note);
   let lacking = 0;
-  for (const { store, files } of scopesOf(session, paths, options)) {
-    const absent = await pullKinds(store, kindsWithoutSchema(files));
-    for (const key of absent) say(`no catalog has ${key}`);
+  for (const { store, files } of scopes) {
+    const absent = await pullKinds(store, kindsWithoutSchema(files)).catch((error: unknown) => {
+      if (!isForCheck || !(error instanceof UsageError)) throw error;
+      tell(error.message);
+      return [];
+    });
+    for (const key of absent) report(`no catalog has ${key}`);
     lacking += absent.length;
   }
+  const lost = failures.filter(({ isLocked }) => isLocked).length;
+  if (lost > 0) throw new UsageError(`${counted(lost, "chart")} in ${LOCK_NAME} could not be pulled`);
+  if (isForCheck) return void session.refresh();
   const advice = "`kubevet schemas add NAME@VERSION SOURCE` takes CRDs from a chart, a URL, a file or a cluster";
-  say(lacking > 0 ? `no schema for ${counted(lacking, "kind")}; ${advice}` : "the store is up to date");
+  if (failures.length > 0) say(`${counted(failures.length, "chart")} could not be pulled, and will not be checked`);
+  if (lacking > 0) say(`no schema for ${counted(lacking, "kind")}; ${advice}`);
+  if (failures.length + lacking === 0) say("the store is up to date");
 }
 
-function scopesOf(
-  session: Session,
-  paths: readonly string[],
-  options: PullOptions,
-  first?: StoreProject,
-): Iterable<Scope> {
-  const scopes = new Map<string, Scope>(first && [[first.store.projectRoot, { store: first, files: [] }]]);
-  for (const { project, files } of session.select(paths)) {
-    const stores = new Map<Settings, StoreProject>();
-    for (const file of files) {
-      const settings = project.settings.of(file);
-      const store = stores.get(settings) ?? storeProject(settings, project.tree.root, options.catalogs);
-      stores.set(settings, store);
-      const scope = scopes.get(store.store.projectRoot) ?? { store, files: [] };
-      scopes.set(store.store.projectRoot, scope);
-      scope.files.push({ project, file });
-    }
+function scopesOf(session: Session, paths: readonly string[], options: PullOptions, first?: StoreProject): Scope[] {
+  const scopes = new Map<string, Scope>();
+  const scopeOf = (store: StoreProject): Scope => {
+    const { projectRoot } = store.store;
+    const hasAllPins = paths.some((path) => isWithin(absolute(session.cwd, path), absolute(projectRoot, ".")));
+    const own = options.isForCheck ? { ...store, say: tell } : store;
+    const scope = scopes.get(projectRoot) ?? { store: own, files: [], pins: [], hasAllPins };
+    scopes.set(projectRoot, scope);
+    return scope;
+  };
+  if (first) scopeOf(first);
+  for (const selection of session.select(paths)) {
+    const { project } = selection;
+    const scopeFor = memoised((settings: Settings) =>
+      scopeOf(storeProject(settings, project.tree.root, options.catalogs)),
+    );
+    for (const file of selection.files) scopeFor(project.settings.of(file)).files.push({ project, file });
+    const { pins, isComplete } = pinsFor(selection);
+    for (const { pin, file } of pins) scopeFor(project.settings.of(file)).pins.push(pin);
+    for (const scope of scopes.values()) scope.hasAllPins &&= isComplete;
   }
-  return scopes.values();
+  return [...scopes.values()];
 }
 
 function forgetLocations(session: Session, paths: readonly string[]): void {

@@ -34,13 +34,13 @@ function subcommands(schemas: Argv): Argv {
   return withFlags(schemas, CONFIG_FLAGS)
     .command(
       "pull [paths..]",
-      "Restore what kubevet.lock names, and fetch the kinds that still lack a schema",
+      "Restore what kubevet.lock names, and fetch pinned charts and the schemas that are still lacking",
       (command) =>
         withFlags(command, SETTING_FLAGS)
           .positional("paths", {
             type: "string",
             array: true,
-            describe: "Where to look for kinds (default: the whole project)",
+            describe: "Where to look for charts and kinds (default: the whole project)",
           })
           .option("update", {
             type: "boolean",
@@ -48,7 +48,7 @@ function subcommands(schemas: Argv): Argv {
           })
           .option("catalog", CATALOG),
       (args) =>
-        pull({ ...optionsOf(args as Flags), paths: args.paths ?? [], update: args.update, catalogs: args.catalog }),
+        pull(new Session(optionsOf(args as Flags)), args.paths ?? [], { update: args.update, catalogs: args.catalog }),
     )
     .command(
       "add <reference> [source]",

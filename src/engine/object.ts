@@ -128,6 +128,11 @@ export function reportedBy(rule: RuleInfo, finding: Parameters<ObjectContext["re
   return reported(rule.id, rule.outcome, { ...finding, severity });
 }
 
+/** For an object that is known to follow from this one by other means than a rule. */
+export function impliedRecord(subject: Subject, implied: Implied, setup: Setup): ObjectRecord {
+  return checkImplied(subject, implied, headerOf(subject.built.value), setup).record;
+}
+
 function checkImplied(subject: Subject, implied: Implied, owner: Header, setup: Setup): RuleRun {
   const { object, at: path, by, installer, help, existing, unsure } = implied;
   const header = headerOf(object);

@@ -51,6 +51,7 @@ export interface Switch {
 }
 
 export interface PulledCharts {
+  readonly isEmpty: boolean;
   /** Nothing when the lock or the store lacks this very pin, as after its version has moved. */
   find(pin: ChartPin): PulledChart | undefined;
   files(pin: ChartPin): ChartFiles | undefined;

@@ -33,7 +33,8 @@ export interface Unit<S extends Source = Source> {
   readonly createdNamespace?: string;
 }
 
-export type Source = FileSource | FolderSource | KustomizationSource | ChartSource | FluxSource | ArgoSource;
+export type Source =
+  FileSource | FolderSource | KustomizationSource | ChartSource | ReleaseSource | FluxSource | ArgoSource;
 
 /** What a file is, by its place and by who names it. */
 export type Role =
@@ -93,6 +94,13 @@ export interface ChartSource {
   readonly namespace?: string;
   readonly values?: readonly { readonly file: string }[];
   readonly apiVersions?: readonly string[];
+}
+
+/** Under `--render`, one of the releases that another unit's HelmReleases and Applications declare. */
+export interface ReleaseSource {
+  readonly kind: "release";
+  readonly unit: UnitId;
+  readonly index: number;
 }
 
 /** A Flux Kustomization or an Argo CD Application, as its cluster gets it. */

@@ -36,14 +36,12 @@ function unitsOf(declaration: Declaration, home: ClusterId, reading: Reading, se
   const here = sources.filter(({ places }) => places.length > 0);
   const choices = (here.find(({ places }) => places.length > 1) ?? here[0])?.places ?? [];
   const label = asWritten(`Argo CD ${describeObject({ ...headerOf(object), namespace: undefined })}`);
-  const destination = destinationOf(object);
   return choices.map(({ folder: first, choice }) => {
     const parts = here.flatMap(({ settings, path, places }) => {
       const place = places.find((other) => other.choice === choice || other.choice === "");
       return place ? { folder: place.folder, settings, path } : [];
     });
-    // An Application that is sent to a cluster, and names that cluster, is at home.
-    const cluster = (home.endsWith(destination) ? home : home + destination) + choice;
+    const cluster = destinationCluster(object, home) + choice;
     return {
       id: `${cluster} > ${label}`,
       label,
@@ -90,13 +88,19 @@ function claimOf(tree: Tree, settings: Json, { at }: Declaration, set?: Declarat
   };
 }
 
+/** An Application that is sent to a cluster, and names that cluster, is at home. */
+export function destinationCluster(application: Json, home: ClusterId): ClusterId {
+  const destination = destinationOf(application);
+  return home.endsWith(destination) ? home : home + destination;
+}
+
 /** What a destination adds to the id of the cluster that Argo CD runs in: nothing, for that cluster itself. */
 function destinationOf(application: Json): string {
   const named = ["name", "server"].map((key) => stringAt(application, "spec", "destination", key)).find(Boolean);
   return !named || IN_CLUSTER.test(named) ? "" : ` > ${asWritten(named).replace(/^.*@|\{\{[\s.]*|[\s}]/g, "")}`;
 }
 
-function syncPolicyOf(application: Json): Pick<Unit, "prunes" | "syncOptions" | "createdNamespace"> {
+export function syncPolicyOf(application: Json): Pick<Unit, "prunes" | "syncOptions" | "createdNamespace"> {
   const policy = valueAt(application, ["spec", "syncPolicy"]);
   const automated = child(policy, "automated");
   const options = stringsAt(policy, "syncOptions");

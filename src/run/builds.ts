@@ -7,12 +7,14 @@ import { withExpectations } from "../build/expectations.ts";
 import { buildFiles } from "../build/files.ts";
 import { buildFlux } from "../build/flux/index.ts";
 import { helm } from "../build/helm/index.ts";
+import { buildRelease } from "../build/helm/release.ts";
 import { kustomize } from "../build/kustomize/index.ts";
 import { maskPlaceholders } from "../build/placeholders.ts";
 import { internalError } from "../engine/failure.ts";
 import type { Build, Built, WholeBuild } from "../model/built.ts";
+import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
-import type { Role, Unit } from "../model/unit.ts";
+import type { ReleaseSource, Role, Unit } from "../model/unit.ts";
 import { wholeLine } from "../yaml/problems.ts";
 
 /** Gives each unit to its builder. */
@@ -34,14 +36,20 @@ export function inProcess(tree: Tree): BuildContext {
   return context;
 }
 
-export function openBuilds(context: BuildContext, roleOf: (file: string) => Role): Builds {
+/** What some builders must ask of the plan, which in turn asks for builds. */
+export interface Answers {
+  readonly roleOf: (file: string) => Role;
+  readonly releaseOf?: (source: ReleaseSource) => DeclaredRelease | undefined;
+}
+
+export function openBuilds(context: BuildContext, answers: Answers): Builds {
   const { tree } = context;
   const keys = new WeakMap<Unit, string>();
   const whole = (unit: Unit): WholeBuild => {
     if (!keys.has(unit)) keys.set(unit, digest(stringify([unit.source, restrictsLoading(unit)])));
     return tree.memo.get("build", keys.get(unit) ?? "", () => {
       try {
-        const build = buildUnit(unit, context, roleOf);
+        const build = buildUnit(unit, context, answers);
         return { ...build, objects: Array.from(build.objects, build.isFinal ? (object) => object : masked) };
       } catch (error) {
         if (error instanceof UsageError) throw error;
@@ -50,7 +58,7 @@ export function openBuilds(context: BuildContext, roleOf: (file: string) => Role
       }
     });
   };
-  return { context, whole, once: (unit) => (isPlain(unit) ? buildUnit(unit, context, roleOf) : whole(unit)) };
+  return { context, whole, once: (unit) => (isPlain(unit) ? buildUnit(unit, context, answers) : whole(unit)) };
 }
 
 /** Its objects are sent as they are written. */
@@ -58,7 +66,7 @@ export function isPlain({ source }: Unit): boolean {
   return source.kind === "file" || source.kind === "folder";
 }
 
-function buildUnit(unit: Unit, context: BuildContext, roleOf: (file: string) => Role): Build {
+function buildUnit(unit: Unit, context: BuildContext, { roleOf, releaseOf }: Answers): Build {
   const { source } = unit;
   switch (source.kind) {
     case "file":
@@ -75,6 +83,8 @@ function buildUnit(unit: Unit, context: BuildContext, roleOf: (file: string) => 
       );
     case "chart":
       return context.helm(source);
+    case "release":
+      return buildRelease(releaseOf?.(source), context);
     case "flux":
       return buildFlux({ ...unit, source }, context);
     case "argocd":

@@ -1,8 +1,9 @@
+import type { Implied } from "../api/rule.ts";
 import { digest } from "../base/digest.ts";
 import { ALWAYS, NEVER } from "../base/memo.ts";
 import { folderOf, isWithin } from "../base/paths.ts";
 import { checkBuilt, coverageOf, senderOf } from "../engine/built.ts";
-import { schemaOf } from "../engine/object.ts";
+import { impliedRecord, schemaOf } from "../engine/object.ts";
 import type { ObjectRecord, ObjectResult, Setup } from "../engine/results.ts";
 import type { BatchTraits } from "../model/batch.ts";
 import { type Built, formerNames } from "../model/built.ts";
@@ -13,6 +14,7 @@ import type { Unit, UnitId } from "../model/unit.ts";
 import { type Traced, traceFinding } from "../report/trace.ts";
 import { wholeLine } from "../yaml/problems.ts";
 import { isPlain } from "./builds.ts";
+import { openChartKinds } from "./chart-kinds.ts";
 import { type Target, targetsOf } from "./idle-targets.ts";
 import type { Repository } from "./repository.ts";
 import { openSetups, type Setups } from "./setups.ts";
@@ -52,13 +54,14 @@ export interface EachCheck {
 /** Builds a unit, and checks each of its objects by itself. */
 export function openEachCheck(repository: Repository): EachCheck {
   const { tree, plan } = repository;
-  const setups = openSetups(repository);
+  const charts = openChartKinds(repository);
+  const setups = openSetups(repository, charts);
   const resultOf = tree.memo.define(
     "checked",
     (id): CheckedUnit => {
       const unit = plan.unit(id);
       return unit
-        ? checkUnit(unit, repository, (file) => setups(unit, file))
+        ? checkUnit(unit, repository, (file) => setups(unit, file), charts.installedBy(unit))
         : { records: [], findings: [], files: {} };
     },
     ALWAYS,
@@ -74,7 +77,12 @@ export function openEachCheck(repository: Repository): EachCheck {
   return { setups, resultOf, recordsOf };
 }
 
-function checkUnit(unit: Unit, repository: Repository, setupFor: (file: string) => Setup): CheckedUnit {
+function checkUnit(
+  unit: Unit,
+  repository: Repository,
+  setupFor: (file: string) => Setup,
+  installed: ReadonlyMap<number, readonly Implied[]>,
+): CheckedUnit {
   const { tree, builds, objects } = repository;
   const build = builds.once(unit);
   const findings: Traced[] = [];
@@ -99,7 +107,9 @@ function checkUnit(unit: Unit, repository: Repository, setupFor: (file: string) 
     const place = item === undefined ? String(document) : `${document}.${item}`;
     current.outcome.coverage[place] = worstOf(current.outcome.coverage[place], coverageOf(result));
     const isAsWritten = isPlain(unit) || (!built.previous && !built.writer);
-    for (const record of result.records) records.push(isAsWritten ? record : { ...record, index });
+    const crds = result.records[0] && installed.get(index)?.map((crd) => impliedRecord({ built }, crd, setupFor(file)));
+    for (const record of crds ? [...result.records, ...crds] : result.records)
+      records.push(isAsWritten ? record : { ...record, index });
     for (const finding of firstFew(result.findings, MOST_FINDINGS_OF_OBJECT)) {
       findings.push(traceFinding(finding, objects, built));
     }

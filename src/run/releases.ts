@@ -11,6 +11,7 @@ import type { Tree } from "../model/tree.ts";
 import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
 import type { ClusterId, Declaration, Unit, UnitId } from "../model/unit.ts";
 import { expandApplicationSet } from "../plan/application-sets/index.ts";
+import { destinationCluster } from "../plan/argocd.ts";
 import { APPLICATION_SET } from "../plan/declarations.ts";
 import { filesGiving, mayBeSame } from "../plan/lookup.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -26,6 +27,11 @@ export interface Releases {
   declaredBy(unit: UnitId): readonly DeclaredRelease[];
   /** Also those that its own build installs: a chart of the repository, or kustomize's `helmCharts`. */
   of(unit: UnitId): readonly DeclaredRelease[];
+}
+
+/** The cluster that gets a release's objects. `unit` declares it. */
+export function clusterOfRelease(unit: Unit, { declaration }: DeclaredRelease): ClusterId {
+  return declaration ? destinationCluster(declaration.object, unit.cluster) : unit.cluster;
 }
 
 function filesWithReleases(tree: Tree, hasCharts: (file: string) => boolean): string[] {

@@ -38,9 +38,13 @@ export interface Repository extends Input {
 
 export function openRepository(tree: FileTree, settings: FileSettings, input: Input, cwd: string): Repository {
   const rendering = input.render && openRendering(input.render, tree, settings, cwd);
-  const builds = openBuilds(rendering ? renderers(tree, rendering) : inProcess(tree), (file) => plan.roleOf(file));
+  const builds = openBuilds(rendering ? renderers(tree, rendering) : inProcess(tree), {
+    roleOf: (file) => plan.roleOf(file),
+    releaseOf: ({ unit, index }) => releases.declaredBy(unit)[index],
+  });
   const own = openPlan(tree, { ...input, applierOf: settings.applierOf, build: builds.whole });
-  const plan = rendering ? withReleases(own, tree, settings, rendering.options.values) : own;
+  const releases: Releases = openReleases(tree, { ...own, unit: (id) => plan.unit(id) }, builds);
+  const plan: Plan = rendering ? withReleases(own, { tree, settings, releases }, rendering.options.values) : own;
   const objects = {
     built({ unit: id, index }: ObjectKey): Built | undefined {
       const unit = plan.unit(id);
@@ -48,5 +52,5 @@ export function openRepository(tree: FileTree, settings: FileSettings, input: In
     },
     written: (id: ObjectId) => (id.document < 0 ? undefined : objectAt(tree, id)),
   };
-  return { ...input, tree, cwd, settings, plan, builds, objects, releases: openReleases(tree, own, builds), rendering };
+  return { ...input, tree, cwd, settings, plan, builds, objects, releases, rendering };
 }

@@ -1,6 +1,7 @@
 import type { Setup } from "../engine/results.ts";
 import type { KindName, KindSchema } from "../model/schema.ts";
 import type { Unit } from "../model/unit.ts";
+import { openChartKinds } from "./chart-kinds.ts";
 import { openCrds } from "./crds.ts";
 import { installedCrds } from "./installed-crds.ts";
 import { lookUp } from "./lookups.ts";
@@ -10,7 +11,7 @@ import { BUNDLED } from "./schemas.ts";
 /** What to check the objects of one file with, in one unit. */
 export type Setups = (unit: Unit, file: string) => Setup;
 
-export function openSetups(repository: Repository): Setups {
+export function openSetups(repository: Repository, charts = openChartKinds(repository)): Setups {
   const { settings, literal } = repository;
   const crds = openCrds(repository);
   return (unit, file) => {
@@ -21,6 +22,7 @@ export function openSetups(repository: Repository): Setups {
       installed.find(name) ??
       stored.added.find(name) ??
       crds.nearest(unit, file, name) ??
+      charts.find(unit, file, name) ??
       stored.located.find(name) ??
       stored.pulled.find(name);
     const sources = [builtin, installed, stored.added, crds, stored.located, stored.pulled];

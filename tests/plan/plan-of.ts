@@ -11,7 +11,7 @@ export const planOf = (files: Files, options: Partial<PlanOptions> = {}) => plan
 
 /** A plan with the real builders, and its answers with the root left out of them. */
 export function planOn(tree: FileTree, options: Partial<PlanOptions> = {}) {
-  const builds = openBuilds(inProcess(tree), (file) => plan.roleOf(file));
+  const builds = openBuilds(inProcess(tree), { roleOf: (file) => plan.roleOf(file) });
   const built = new Set<string>();
   const short = (text: string) => text.replaceAll(`${tree.root}/`, "").replaceAll(tree.root, ".");
   const build = (unit: Unit) => {

@@ -1,7 +1,6 @@
 import { isList, isObject, type Json, objectsAt, stringAt } from "../../base/json.ts";
 import { baseName } from "../../base/paths.ts";
-import { missingDependencies, textOf } from "../../charts/chart.ts";
-import { settingsIn } from "../../charts/crds.ts";
+import { documentOf, missingDependencies, textOf } from "../../charts/chart.ts";
 import { chartFiles, chartPaths } from "../../charts/files.ts";
 import type { ChartFiles, PulledCharts } from "../../model/chart.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -29,16 +28,17 @@ export function localChart(tree: Tree, folder: string, pulled: PulledCharts): Ch
   return { label: `chart ${shown(tree, folder)}`, files, paths: chartPaths(tree, folder) };
 }
 
-/** Helm would download what a values schema names by URL. */
-export function withoutRemoteSchemas(files: ChartFiles): ChartFiles {
+/** Helm downloads what a values schema names by URL. Only some releases of it can be told to skip schemas. */
+export function withUsableSchemas(files: ChartFiles, usable: "all" | "local" | "none"): ChartFiles {
   const isRemote = (name: string): boolean => {
     try {
-      return baseName(name) === "values.schema.json" && namesUrl(JSON.parse(textOf(files, name) ?? ""), false);
+      return namesUrl(JSON.parse(textOf(files, name) ?? ""), false);
     } catch {
       return false;
     }
   };
-  return new Map([...files].filter(([name]) => !isRemote(name)));
+  const isUsable = (name: string): boolean => usable === "all" || (usable === "local" && !isRemote(name));
+  return new Map([...files].filter(([name]) => baseName(name) !== "values.schema.json" || isUsable(name)));
 }
 
 function namesUrl(schema: Json, isBelowUrl: boolean): boolean {
@@ -73,14 +73,14 @@ export function templateNamed(
     return { name: prefix + heading.replace(/^(?!crds\/)[^/]+\/|^crds\/(?=crds\/|templates\/)/, ""), scope };
   }
   const dependencies = ["Chart.yaml", "requirements.yaml"].flatMap((name) =>
-    objectsAt(settingsIn(files, prefix + name), "dependencies"),
+    objectsAt(documentOf(files, prefix + name), "dependencies"),
   );
   const wanted = dependencies.find((entry) => entry.alias === subchart)?.name ?? subchart;
   const settings = [...files.keys()].find(
     (name) =>
       name.startsWith(prefix) &&
       /^charts\/[^/]+\/Chart\.yaml$/.test(name.slice(prefix.length)) &&
-      stringAt(settingsIn(files, name), "name") === wanted,
+      stringAt(documentOf(files, name), "name") === wanted,
   );
   const inner = settings?.slice(0, -"Chart.yaml".length) ?? `${prefix}charts/${subchart}/`;
   return templateNamed(subchart + rest, files, inner, [...scope, subchart]);

@@ -6,7 +6,7 @@ import type { BuildContext } from "../../build/builder.ts";
 import { skippedFinding } from "../../build/files.ts";
 import { helm, withoutKustomizations } from "../../build/helm/index.ts";
 import { unmasked } from "../../build/overrides.ts";
-import { settingsIn } from "../../charts/crds.ts";
+import { documentOf } from "../../charts/chart.ts";
 import { dependenciesOf } from "../../charts/files.ts";
 import type { WholeBuild } from "../../model/built.ts";
 import type { ChartPin } from "../../model/chart.ts";
@@ -17,7 +17,7 @@ import { asWritten } from "../../model/unknown.ts";
 import type { ProgramFailure } from "../../system/program.ts";
 import { withScratch } from "../../system/scratch.ts";
 import { wholeLine } from "../../yaml/problems.ts";
-import { type Chart, localChart, type Template, withoutRemoteSchemas } from "./chart.ts";
+import { type Chart, localChart, type Template, withUsableSchemas } from "./chart.ts";
 import { type Installation, NAMESPACE, readOutput } from "./helm-output.ts";
 import { explainRefusal } from "./helm-refusals.ts";
 import type { Capabilities, Job, Rendering } from "./rendering.ts";
@@ -28,8 +28,9 @@ const RELEASE = "release";
 const EMPTY_TEMPLATE = "Helm template that these values leave empty";
 
 /** The real Helm, on a chart of the repository. */
-export function renderLocalChart(release: Release, context: BuildContext, rendering: Rendering): WholeBuild {
+export function renderLocalChart(given: Release, context: BuildContext, rendering: Rendering): WholeBuild {
   const { tree } = context;
+  const release = withFlaggedValues(given, rendering.options.values);
   const own = helm(release, context);
   const file = inFolder(release.folder, "Chart.yaml");
   const chart = localChart(tree, release.folder, rendering.options.chartsFor(file));
@@ -37,6 +38,13 @@ export function renderLocalChart(release: Release, context: BuildContext, render
   if (chart) return renderChart(tree, chart, { ...release, at }, own, rendering);
   const message = "Helm cannot render this chart: an archive in charts/ is damaged, or is no chart";
   return rendering.failed({ kind: "Helm release", key: file, label: file, file }, own, { at, message });
+}
+
+/** `--values` comes after a release's own files. */
+function withFlaggedValues(release: Release, flagged: readonly string[]): Release {
+  const { values = [] } = release;
+  const after = values.findLastIndex((source) => "file" in source) + 1;
+  return { ...release, values: values.toSpliced(after, 0, ...flagged.map((file) => ({ file }))) };
 }
 
 /** The real Helm, on a chart in the store. */
@@ -57,17 +65,12 @@ export function renderPulledChart(
 function renderChart(
   tree: Tree,
   chart: Chart,
-  given: PinnedRelease & { readonly folder?: string },
+  release: PinnedRelease & { readonly folder?: string },
   own: WholeBuild,
   rendering: Rendering,
 ): WholeBuild {
-  const { at, folder, name, namespace } = given;
-  const flagged = folder ? rendering.options.values.map((file) => ({ file })) : [];
-  const files = given.values?.filter((source) => "file" in source) ?? [];
-  const release = {
-    ...given,
-    values: [...files, ...flagged, ...(given.values?.filter((source) => "inline" in source) ?? [])],
-  };
+  const { at, folder, name, namespace } = release;
+  const files = release.values?.filter((source) => "file" in source) ?? [];
   const key = digest(stringify([chart.label, at, name, namespace, files]));
   const job: Job = {
     kind: "Helm release",
@@ -75,7 +78,7 @@ function renderChart(
     label: chart.label,
     file: chart.paths.get("Chart.yaml") ?? at.object.file,
   };
-  if (stringAt(settingsIn(chart.files, "Chart.yaml"), "type") === "library") {
+  if (stringAt(documentOf(chart.files, "Chart.yaml"), "type") === "library") {
     const message = "this is a library chart, which makes no objects of its own";
     return rendering.declined(job, own, { at, message, help: "render a chart that uses it" });
   }
@@ -106,7 +109,10 @@ function run(
 ): Buffer | ProgramFailure {
   const { name = RELEASE, namespace = NAMESPACE, values = [], parameters = [] } = release;
   return withScratch(({ folder, write }) => {
-    const files = rendering.options.mayFetch ? chart.files : withoutRemoteSchemas(chart.files);
+    const files = withUsableSchemas(
+      chart.files,
+      release.skipsSchema ? "none" : rendering.options.mayFetch ? "all" : "local",
+    );
     for (const [path, bytes] of files) write(`chart/${path}`, bytes);
     const valuesFiles = values.map((source, index) =>
       write(

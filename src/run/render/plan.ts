@@ -1,13 +1,19 @@
 import { grouped } from "../../base/indexing.ts";
 import { inFolder } from "../../base/paths.ts";
 import { listed } from "../../base/text.ts";
+import { HELM_RELEASE } from "../../build/helm/flux.ts";
 import { chartPaths } from "../../charts/files.ts";
+import { describeObject, headerOf } from "../../model/object.ts";
+import type { DeclaredRelease } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";
 import { shown } from "../../model/tree-walk.ts";
 import type { ChartSource, Unit, UnitId } from "../../model/unit.ts";
+import { asWritten } from "../../model/unknown.ts";
+import { syncPolicyOf } from "../../plan/argocd.ts";
 import { splitPartId } from "../../plan/parts.ts";
 import type { Plan } from "../../plan/plan.ts";
 import type { FileSettings } from "../file-settings.ts";
+import { clusterOfRelease, type Releases } from "../releases.ts";
 import { configuredReleases } from "./settings.ts";
 
 /** Begins the id of every unit that only `--render` has. */
@@ -18,16 +24,22 @@ export function isReleaseUnit(id: UnitId): boolean {
 }
 
 /** A release that is a unit of its own. */
-export interface ReleaseUnit {
+interface ReleaseUnit {
   readonly unit: Unit;
   /** The chart, when it is in the repository. */
   readonly folder?: string;
-  /** The files that declare it, or give it values. */
+  /** Its values files. */
   readonly files: readonly string[];
 }
 
+interface Stages {
+  readonly tree: Tree;
+  readonly settings: FileSettings;
+  readonly releases: Releases;
+}
+
 /** A plan in which each release that Helm is run for is a unit. A chart that has releases is no longer one by itself. */
-export function withReleases(plan: Plan, tree: Tree, settings: FileSettings, flagged: readonly string[]): Plan {
+export function withReleases(plan: Plan, { tree, settings, releases }: Stages, flagged: readonly string[]): Plan {
   const configured = tree.memo.define("configured-releases", () => {
     tree.memo.volatile();
     const configs = new Set(tree.files().flatMap((file) => settings.of(file).config ?? []));
@@ -35,46 +47,87 @@ export function withReleases(plan: Plan, tree: Tree, settings: FileSettings, fla
       .flatMap((config) => configuredReleases(config, tree))
       .map((source, index) => configuredUnit(tree, source, index));
   });
-  const index = tree.memo.define("releases", () => {
-    const all = configured("");
-    const readers = all.flatMap((release) => {
-      const chart = release.folder ? chartPaths(tree, release.folder).values() : [];
-      return [...release.files, ...chart].map((file) => ({ file, id: release.unit.id }));
+  const isAtHand = ({ folder, pin, at }: DeclaredRelease): boolean =>
+    folder
+      ? !configured("").some((other) => other.folder === folder)
+      : !!pin && settings.environmentOf(at.object.file).stored.charts.find(pin) !== undefined;
+  const declared = (): ReleaseUnit[] =>
+    releases.unitsWithReleases().flatMap((id) => {
+      const home = plan.unit(id);
+      // Nothing installs a chart that is a unit by itself, nor what it declares.
+      if (!home || home.source.kind === "chart") return [];
+      return releases
+        .declaredBy(id)
+        .flatMap((release, index) => (isAtHand(release) ? declaredUnit(home, release, index) : []));
     });
+  const index = tree.memo.define("release-units-by-id", () => {
+    const all = [...configured(""), ...declared()];
+    const units = all.map(({ unit }) => unit);
+    const readers = all.flatMap(({ unit, folder, files }) =>
+      [...files, ...(folder ? [...chartPaths(tree, folder).values(), ...flagged] : [])].map((file) => ({ file, unit })),
+    );
     return {
-      byId: new Map(all.map(({ unit }) => [unit.id, unit])),
+      byId: new Map(units.map((unit) => [unit.id, unit])),
       byFile: grouped(readers, ({ file }) => file),
+      byHome: grouped(units, ({ source }) => source.kind === "release" && source.unit),
+      byCluster: grouped(units, ({ cluster }) => cluster),
       charts: new Set(all.map(({ folder }) => folder)),
     };
   });
   const isReplaced = (id: UnitId): boolean => id.startsWith("chart:") && index("").charts.has(splitPartId(id).path);
-  const isValues = (file: string): boolean =>
-    flagged.includes(file) || configured("").some(({ files }) => files.includes(file));
+  const idsOf = (units: readonly Unit[] = []): UnitId[] => units.map(({ id }) => id);
 
   function unit(id: UnitId): Unit | undefined {
     if (!isReleaseUnit(id)) return plan.unit(id);
     const found = index("").byId.get(id);
-    return found && { ...found, applier: settings.applierOf(found.anchor) ?? found.applier };
+    return found?.source.kind === "chart"
+      ? { ...found, applier: settings.applierOf(found.anchor) ?? found.applier }
+      : found;
+  }
+
+  function unitsOf(file: string): UnitId[] {
+    const { byFile, byHome } = index("");
+    const own = plan.unitsOf(file).filter((id) => !isReplaced(id));
+    const reading = byFile.get(file)?.map(({ unit: { id } }) => id) ?? [];
+    return [...new Set([...own, ...own.flatMap((id) => idsOf(byHome.get(id))), ...reading])];
   }
 
   return {
     ...plan,
     unit,
+    unitsOf,
     units: () => [
       ...plan.units().filter(({ id }) => !isReplaced(id)),
       ...[...index("").byId.keys()].flatMap((id) => unit(id) ?? []),
     ],
-    unitsOf(file) {
-      const releases = new Set(
-        index("")
-          .byFile.get(file)
-          ?.map(({ id }) => id),
-      );
-      return [...plan.unitsOf(file).filter((id) => !isReplaced(id)), ...releases];
+    unitsIn: (cluster) => [
+      ...(isReleaseUnit(cluster) ? [] : plan.unitsIn(cluster)),
+      ...idsOf(index("").byCluster.get(cluster)),
+    ],
+    roleOf(file) {
+      const isValues = flagged.includes(file) || configured("").some(({ files }) => files.includes(file));
+      return isValues ? "chart-file" : plan.roleOf(file);
     },
-    unitsIn: (cluster) => (isReleaseUnit(cluster) ? [cluster] : plan.unitsIn(cluster)),
-    roleOf: (file) => (isValues(file) ? "chart-file" : plan.roleOf(file)),
   };
+}
+
+function declaredUnit(home: Unit, release: DeclaredRelease, index: number): ReleaseUnit {
+  const { declaration, folder, values = [], at, namespace } = release;
+  const header = headerOf(declaration?.object);
+  const label = asWritten(describeObject(header));
+  const applier =
+    header.groupKind === HELM_RELEASE
+      ? ({ applier: "helm", prunes: true, createdNamespace: namespace } as const)
+      : ({ applier: "argocd", ...syncPolicyOf(declaration?.object ?? null) } as const);
+  const unit: Unit = {
+    id: `${RELEASE}${home.id} > ${label} ${at.path.join(".")}`,
+    label,
+    cluster: clusterOfRelease(home, release),
+    source: { kind: "release", unit: home.id, index },
+    anchor: at.object.file,
+    ...applier,
+  };
+  return { unit, folder, files: values.flatMap((source) => ("file" in source ? source.file : [])) };
 }
 
 function configuredUnit(tree: Tree, source: ChartSource, index: number): ReleaseUnit {

@@ -1,5 +1,6 @@
 import { child, isList, isObject, type Json, jsonEquals, type Path, valueAt } from "../../base/json.ts";
 import { below } from "../../build/overrides.ts";
+import { parameterPath, withValueAt } from "../../charts/parameters.ts";
 import type { Location } from "../../model/finding.ts";
 import type { Release } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -8,7 +9,7 @@ import { objectsIn } from "../../yaml/objects.ts";
 /** Some of a release's values, and where each is written. */
 export interface Layer {
   readonly values: Json;
-  locate(path: Path): Location | undefined;
+  readonly locate: (path: Path) => Location | undefined;
 }
 
 /** The strongest first. */
@@ -27,7 +28,7 @@ export function layersOf(
       : { values: source.inline, locate: source.locate ?? ((path: Path) => below(source.at, ...path)) },
   );
   const set = parameters.map(({ name, value, at }) => ({
-    values: name.split(".").reduceRight<Json>((inner, key) => ({ [key]: inner }), value),
+    values: withValueAt({}, parameterPath(name) ?? [], value),
     locate: () => at,
   }));
   return [...(defaults ? ofFile(defaults) : []), ...given, ...set].reverse();

@@ -5,8 +5,9 @@ import { type Json, type JsonObject, listAt, stringAt, stringify } from "../../b
 import { memoised, once } from "../../base/lazy.ts";
 import { ANALYSIS_VERSION, analyseChart } from "../../charts/analysis.ts";
 import { unpackChart } from "../../charts/archive.ts";
+import { documentOf } from "../../charts/chart.ts";
 import { PRINTED } from "../../charts/crd-templates.ts";
-import { crdsOfChart, settingsIn } from "../../charts/crds.ts";
+import { crdsOfChart } from "../../charts/crds.ts";
 import type { ChartPin, CrdSupply, PulledChart, PulledCharts } from "../../model/chart.ts";
 import { kindsOfCrd } from "../../model/crd.ts";
 import { sha256 } from "../digest.ts";
@@ -34,7 +35,7 @@ export function folderContents(
   shown: string,
 ): { version: string; files: Map<string, string | Buffer> } {
   const chart = unpackChart(archive, shown);
-  const settings = settingsIn(chart, "Chart.yaml");
+  const settings = documentOf(chart, "Chart.yaml");
   const files = new Map<string, string | Buffer>([[ARCHIVE, archive]]);
   const kinds: Record<string, CrdSupply> = {};
   for (const { crd: written, file, supply } of crdsOfChart(chart)) {
@@ -94,7 +95,11 @@ export function pulledCharts(root: string, locked: ReadonlyMap<string, LockedCha
     });
     return (pin) => byLabel(pinLabel(pin));
   };
-  return { find: reader(storedChart), files: reader((folder, chart) => unpackChart(archiveIn(folder, chart), folder)) };
+  return {
+    isEmpty: locked.size === 0,
+    find: reader(storedChart),
+    files: reader((folder, chart) => unpackChart(archiveIn(folder, chart), folder)),
+  };
 }
 
 function archiveIn(folder: string, locked: LockedChart): Buffer {

@@ -1,0 +1,25 @@
+import type { WholeBuild } from "../../model/built.ts";
+import { headerOf } from "../../model/object.ts";
+import type { DeclaredRelease } from "../../model/release.ts";
+import type { BuildContext } from "../builder.ts";
+import { HELM_RELEASE } from "./flux.ts";
+import { postRendered } from "./post-render.ts";
+
+const LONGEST_NAME = 53;
+const NOTHING: WholeBuild = { objects: [], findings: [], isComplete: false };
+
+/** What a HelmRelease or an Application installs. Its values are checked where it is declared, and not again here. */
+export function buildRelease(declared: DeclaredRelease | undefined, context: BuildContext): WholeBuild {
+  if (!declared?.declaration) return NOTHING;
+  const { folder, pin, declaration } = declared;
+  const isFlux = headerOf(declaration.object).groupKind === HELM_RELEASE;
+  const release = isFlux ? { ...declared, name: declared.name && shortened(declared.name) } : declared;
+  const build = folder ? context.helm({ ...release, folder }) : pin && context.pulledChart?.(pin, release);
+  if (!build) return NOTHING;
+  return { ...(isFlux && !build.fails ? postRendered(build, declaration, context.tree) : build), releases: undefined };
+}
+
+/** Flux ends a name that is too long for Helm in a digest, of which only the length matters here. */
+function shortened(name: string): string {
+  return name.length > LONGEST_NAME ? `${name.slice(0, 40)}-${"0".repeat(12)}` : name;
+}
