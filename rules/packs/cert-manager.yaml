@@ -59,3 +59,45 @@
   assert: duration(self) < duration(lifetime)
   message: "`renewBefore` is `{self}`, and the certificate lasts `{lifetime}`"
   effect: cert-manager's webhook refuses it
+- id: cert-manager/issuer-not-found
+  summary: A Certificate, an Ingress or a Gateway names an issuer that is not there.
+  why: The kind defaults to Issuer, which must be in the same namespace. With no such issuer, cert-manager waits for ever.
+  effect: no certificate is issued
+  help: correct the issuer's name or kind
+  source: https://cert-manager.io/docs/usage/certificate/
+  kinds: [Certificate.cert-manager.io, Ingress.networking.k8s.io, Gateway.gateway.networking.k8s.io]
+  refers:
+    - at: spec.issuerRef.name
+      to: &issuers [Issuer.cert-manager.io, ClusterIssuer.cert-manager.io]
+      kindAt: ^.kind
+      groupAt: ^.group
+    - at: metadata.annotations["cert-manager.io/issuer"]
+      to: *issuers
+      kindAt: ^["cert-manager.io/issuer-kind"]
+      groupAt: ^["cert-manager.io/issuer-group"]
+    - at: metadata.annotations["cert-manager.io/cluster-issuer"]
+      to: [ClusterIssuer.cert-manager.io, Issuer.cert-manager.io]
+- id: cert-manager/secrets
+  kinds:
+    - Certificate.cert-manager.io
+    - Issuer.cert-manager.io
+    - ClusterIssuer.cert-manager.io
+    - Bundle.trust.cert-manager.io
+    - Ingress.networking.k8s.io
+    - Gateway.gateway.networking.k8s.io
+  makes:
+    - at: spec.secretName
+      match: { spec.secretTemplate: "*" }
+      kind: Secret
+      name: "{self}"
+      # Its annotations may have it copied.
+      namespace: "*"
+      maybe: true
+    - { at: spec.acme.privateKeySecretRef.name, kind: Secret, name: "{self}", namespace: "*" }
+    - { match: { kind: Bundle }, kind: [ConfigMap, Secret], name: "{self}", namespace: "*" }
+    - at: &served ["spec.tls[*].secretName", "spec.listeners[*].tls.certificateRefs[*].name"]
+      match: { 'metadata.annotations["cert-manager.io/cluster-issuer"]': "*" }
+      kind: Secret
+      name: "{self}"
+    - { at: *served, match: { 'metadata.annotations["cert-manager.io/issuer"]': "*" }, kind: Secret, name: "{self}" }
+    - { at: *served, match: { 'metadata.annotations["kubernetes.io/tls-acme"]': "*" }, kind: Secret, name: "{self}" }

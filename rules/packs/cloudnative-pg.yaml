@@ -123,3 +123,23 @@
   assert: self == ''
   message: the operator sets this parameter itself
   effect: the operator's webhook refuses the Cluster
+- id: cloudnative-pg/secrets
+  kinds: [Cluster.postgresql.cnpg.io]
+  makes:
+    - { kind: Secret, name: "{self}-app" }
+    - { kind: Secret, name: "{self}-superuser" }
+    - { kind: Secret, name: "{self}-ca" }
+    - { kind: Secret, name: "{self}-server" }
+    - { kind: Secret, name: "{self}-replication" }
+- id: cloudnative-pg/cluster-not-found
+  summary: A backup, a Pooler or a Database names a CloudNativePG Cluster that is not there.
+  why: The Cluster must be in the same namespace. With none, the operator does nothing for the object.
+  effect: the operator does nothing for it
+  help: use the name of a Cluster in this namespace
+  source: https://cloudnative-pg.io/documentation/current/backup/
+  kinds:
+    - ScheduledBackup.postgresql.cnpg.io
+    - Backup.postgresql.cnpg.io
+    - Pooler.postgresql.cnpg.io
+    - Database.postgresql.cnpg.io
+  refers: { at: spec.cluster.name, to: Cluster.postgresql.cnpg.io }

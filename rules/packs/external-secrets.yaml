@@ -53,3 +53,57 @@
   assert: size(repeated) == 0
   message: "two items have the `secretKey` `{repeated[0]}`"
   effect: the operator's webhook refuses the ExternalSecret
+- id: external-secrets/store-not-found
+  summary: An ExternalSecret names a store that is not there.
+  why: The kind defaults to SecretStore, which must be in the same namespace. With no such store, nothing is fetched.
+  effect: the Secret is never made
+  help: correct the store's name or kind
+  source: https://external-secrets.io/latest/api/externalsecret/
+  kinds: [ExternalSecret.external-secrets.io, PushSecret.external-secrets.io]
+  refers:
+    at:
+      - spec.secretStoreRef.name
+      - spec.secretStoreRefs[*].name
+      - spec.data[*].sourceRef.storeRef.name
+      - spec.dataFrom[*].sourceRef.storeRef.name
+    to: [SecretStore.external-secrets.io, ClusterSecretStore.external-secrets.io]
+    kindAt: ^.kind
+- id: external-secrets/secret
+  kinds: [ExternalSecret.external-secrets.io]
+  makes:
+    # A template's keys take the place of the fetched ones, unless it merges.
+    - match: { spec.target.template.data: "*" }
+      unless: { spec.target.template.mergePolicy: Merge }
+      kind: Secret
+      name: &target ["{object.spec.target.name}", "{self}"]
+      has: { key: spec.target.template.data }
+      open: { spec.target.template.templateFrom: "*", spec.target.creationPolicy: [Merge, None] }
+    - unless: { spec.target.template.data: "*" }
+      kind: Secret
+      name: *target
+      has: &fetched { key: ["spec.data[*].secretKey", spec.target.template.data] }
+      open: &more
+        spec.dataFrom[*]: "*"
+        spec.target.template.templateFrom: "*"
+        spec.target.creationPolicy: [Merge, None]
+    - { match: { spec.target.template.mergePolicy: Merge }, kind: Secret, name: *target, has: *fetched, open: *more }
+    - match: { spec.target.manifest: "*" }
+      kind: "*"
+      name: *target
+    # Its annotations may have it copied.
+    - match: { spec.target.template.metadata.annotations: "*" }
+      kind: Secret
+      name: *target
+      namespace: "*"
+      maybe: true
+    - at: metadata.annotations["reflector.v1.k8s.emberstack.com/reflection-allowed"]
+      kind: Secret
+      name: ["{object.spec.target.name}", "{object.metadata.name}"]
+      namespace: "*"
+      maybe: true
+- id: external-secrets/cluster-secret
+  kinds: [ClusterExternalSecret.external-secrets.io]
+  makes:
+    - kind: Secret
+      name: ["{object.spec.externalSecretSpec.target.name}", "{object.spec.externalSecretName}", "{self}"]
+      namespace: "*"

@@ -79,3 +79,14 @@
   assert: least <= object.spec.?maxReplicaCount.orValue(100) && object.spec.?idleReplicaCount.orValue(-1) < least
   message: "`minReplicaCount` must be above `idleReplicaCount`, and not above `maxReplicaCount`"
   effect: KEDA refuses it, and the workload is not scaled
+- id: keda/authentication-not-found
+  summary: A KEDA trigger names an authentication that is not there.
+  why: The kind defaults to TriggerAuthentication, which must be in the same namespace. The scaler then has no credentials.
+  effect: the trigger fails, and nothing is scaled by it
+  help: correct the name or the kind
+  source: https://keda.sh/docs/latest/concepts/authentication/
+  kinds: [ScaledObject.keda.sh, ScaledJob.keda.sh]
+  refers:
+    at: spec.triggers[*].authenticationRef.name
+    to: [TriggerAuthentication.keda.sh, ClusterTriggerAuthentication.keda.sh]
+    kindAt: ^.kind

@@ -10,6 +10,8 @@ import type { Implied, Kinds, ObjectContext } from "./rule.ts";
 /** Takes from one object the little that rules about several need. Rules may share a collector. */
 export interface Collector<F = unknown, T = unknown> {
   readonly id: string;
+  /** The id of a collector of lists, to whose list this one adds. */
+  readonly pool?: string;
   readonly kinds: Kinds;
   /** Returns small plain JSON, with paths for places and never a Secret's values: it is cached. */
   collect(object: Field<T>, context: ObjectContext): F | undefined;

@@ -47,6 +47,8 @@ export * from "./checks.ts";
 export * from "./last-applied.ts";
 export * from "./order.ts";
 export { fieldsAt, mapsIn } from "./paths.ts";
+export * from "./references/facts.ts";
+export * from "./references/view.ts";
 export * from "./rule.ts";
 export * from "./strings.ts";
 export * from "./update-rule.ts";

@@ -1,5 +1,7 @@
-import { isList, isObject, type Json, type JsonObject } from "../base/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
 import type { Field } from "../model/field.ts";
+import { isBuiltinGroup } from "../model/groups.ts";
+import { splitApiVersion } from "../model/object.ts";
 import { containersOf, podTemplateOf } from "./workloads.ts";
 
 const EVERY = Symbol("every item or value");
@@ -18,9 +20,11 @@ export function parsePath(path: string): readonly Step[] | undefined {
   return parsed.get(path);
 }
 
-export const PATH_ROOTS: Readonly<Record<string, (object: Field<Json>) => Field<unknown>[]>> = {
+export const PATH_ROOTS: Readonly<Record<string, (object: Field<Json>) => readonly Field<unknown>[]>> = {
   $pod: (object) => [podTemplateOf(object)],
   $containers: containersOf,
+  $spec: (object) => (isBuiltinGroup(groupOf(object)) ? [] : activeMapsIn(object.get("spec"), object)),
+  $values: (object) => activeMapsIn(object.get("spec").get("values"), object),
 };
 
 /** The fields at a path that are there, or unknown. */
@@ -29,6 +33,12 @@ export function fieldsAt(path: string, object: Field<Json>, self: Field<Json> = 
   const [first] = steps;
   const root = typeof first === "string" && Object.hasOwn(PATH_ROOTS, first) ? PATH_ROOTS[first] : undefined;
   if (first === "self") return follow([self], steps.slice(1));
+  if (first === "^") {
+    const levels = steps.findLastIndex((step) => step === "^") + 1;
+    let holder: Field<Json> | undefined = self;
+    for (let level = 0; level < levels; level++) holder = holder?.holder;
+    return holder ? follow([holder], steps.slice(levels)) : [];
+  }
   return root ? follow(root(object) as Field<Json>[], steps.slice(1)) : follow([object], steps);
 }
 
@@ -67,5 +77,23 @@ export function mapsIn(root: Field<unknown>): readonly Field<JsonObject>[] {
   };
   visit(root);
   mapsByRoot.set(root, maps);
+  return maps;
+}
+
+function groupOf(object: Field<Json>): string {
+  return splitApiVersion(stringAt(object.raw, "apiVersion") ?? "").group;
+}
+
+const activeMaps = new WeakMap<Field<unknown>, readonly Field<JsonObject>[]>();
+
+/** The maps of an object at or beneath one field, without those that `enabled: false` turns off. */
+function activeMapsIn(top: Field<Json>, root: Field<Json>): readonly Field<JsonObject>[] {
+  if (!isObject(top.raw)) return [];
+  const isActive = (field: Field<Json> | undefined): boolean =>
+    field !== undefined && child(field.raw, "enabled") !== false && (field.raw === top.raw || isActive(field.holder));
+  const known = activeMaps.get(root);
+  if (known?.[0]?.raw === top.raw) return known;
+  const maps = mapsIn(root).filter(isActive);
+  activeMaps.set(root, maps);
   return maps;
 }

@@ -1,10 +1,11 @@
 import builtinRules from "../../rules/index.ts";
+import { packCollectors } from "../../rules/packs/index.ts";
 import { UsageError } from "../base/errors.ts";
 import { relativeTo } from "../base/paths.ts";
 import { didYouMean } from "../base/spelling.ts";
 import { quoted } from "../base/text.ts";
-import { type AnyRule, createRulebook, type Rulebook } from "../engine/rulebook.ts";
-import { compilePack } from "../packs/compile.ts";
+import { createRulebook, type Rulebook } from "../engine/rulebook.ts";
+import { type Compiled, compilePack } from "../packs/compile.ts";
 import { checkPack, readPack } from "../packs/file.ts";
 import { readText } from "../system/read.ts";
 import { type Config, layersOf } from "./config.ts";
@@ -20,7 +21,7 @@ let standard: Rulebook | undefined;
 
 /** The built-in rules with the user's own, from the config and its packs. */
 export function loadRules({ config, packs }: Settings, cwd: string): LoadedRules {
-  standard ??= createRulebook(builtinRules);
+  standard ??= createRulebook([...builtinRules, ...packCollectors]);
   if (!config) return { rulebook: standard, sources: [] };
   const files = packs.map((file) => readPackFile(file, cwd));
   const own = [...inlineRules(config), ...files.flatMap(({ rules }) => rules)];
@@ -30,18 +31,18 @@ export function loadRules({ config, packs }: Settings, cwd: string): LoadedRules
     ids.add(id);
   }
   checkRuleIds(config, ids, cwd);
-  const rulebook = own.length ? createRulebook([...builtinRules, ...own]) : standard;
+  const rulebook = own.length ? createRulebook([...builtinRules, ...packCollectors, ...own]) : standard;
   return { rulebook, sources: [config.text, ...files.map(({ text }) => text)] };
 }
 
-function readPackFile(file: string, cwd: string): { text: string; rules: readonly AnyRule[] } {
+function readPackFile(file: string, cwd: string): { text: string; rules: readonly Compiled[] } {
   const shown = relativeTo(cwd, file);
   const read = readText(file);
   if ("problem" in read) throw new UsageError(`${shown}: cannot read the pack: ${read.problem}`);
   return { text: read.text, rules: readPack(shown, read.text) };
 }
 
-function inlineRules(config: Config): readonly AnyRule[] {
+function inlineRules(config: Config): readonly Compiled[] {
   const { customRules } = config.values;
   if (!customRules) return [];
   const [fault] = checkPack(customRules);

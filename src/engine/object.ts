@@ -103,7 +103,8 @@ function runRules(
   for (const collector of collectors) {
     try {
       const fact = collector.collect(root, context);
-      if (fact !== undefined) facts[collector.id] = fact;
+      const { id: own, pool } = collector;
+      if (fact !== undefined) facts[pool ?? own] = pool ? [facts[pool] ?? [], fact].flat() : fact;
     } catch (error) {
       findings.push(internalError(`the collector ${collector.id}`, root.location, error));
     }

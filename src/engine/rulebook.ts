@@ -18,11 +18,14 @@ export interface Rulebook {
   forKind(groupKind: string): KindRules;
 }
 
-export function createRulebook(all: readonly AnyRule[]): Rulebook {
+export function createRulebook(parts: readonly (AnyRule | Collector)[]): Rulebook {
+  const all = parts.filter((part): part is AnyRule => !("collect" in part));
   const objectRules = all.filter((rule): rule is ObjectRule => "check" in rule && !("scope" in rule));
   const updateRules = all.filter((rule): rule is UpdateRule => "checkUpdate" in rule);
   const batchRules = all.filter((rule): rule is BatchRule => "scope" in rule);
-  const collectors = [...new Set(batchRules.flatMap((rule) => rule.collectors))];
+  const collectors = [
+    ...new Set([...batchRules.flatMap((rule) => rule.collectors), ...parts.filter((part) => "collect" in part)]),
+  ];
   const byKind = new Map<string, KindRules>();
   return {
     all,

@@ -62,6 +62,11 @@ export class Field<out T> {
     return { object: this.object, path: this.path, part: "key" };
   }
 
+  /** The map or list that holds it. The root has none. */
+  get holder(): Field<Json> | undefined {
+    return this.parent instanceof Field ? (this.parent as Field<Json>) : undefined;
+  }
+
   private get object(): ObjectId {
     return this.parent instanceof Field ? this.parent.object : this.parent;
   }

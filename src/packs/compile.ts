@@ -1,3 +1,4 @@
+import type { BatchRule, Collector } from "../api/batch-rule.ts";
 import { fieldsAt } from "../api/paths.ts";
 import type { ObjectContext, ObjectRule } from "../api/rule.ts";
 import { WORKLOADS } from "../api/workloads.ts";
@@ -10,26 +11,36 @@ import type { KindSchema } from "../model/schema.ts";
 import { unknownValue } from "../model/unknown.ts";
 import type { ImpliedEntry, PackEntry } from "./entry.ts";
 import { passes } from "./guards.ts";
+import { makerOf } from "./makes.ts";
+import { referenceRule } from "./refers.ts";
 import { type Failure, Scope } from "./scope.ts";
 
+export type Compiled = ObjectRule<Json> | BatchRule | Collector;
+
 /** Turns a pack, which `checkPack` has passed, into ordinary rules. Nothing is compiled until an object needs it. */
-export function compilePack(pack: Json): ObjectRule<Json>[] {
+export function compilePack(pack: Json): Compiled[] {
   return (pack as unknown as readonly PackEntry[]).map(compileEntry);
 }
 
-function compileEntry(entry: PackEntry): ObjectRule<Json> {
+function compileEntry(entry: PackEntry): Compiled {
+  const kinds = entry.kinds === "workloads" ? WORKLOADS : entry.kinds;
+  if (entry.makes || entry.has) return makerOf(entry, kinds);
   const summary = entry.summary ?? entry.message ?? entry.id;
-  const fallback = entry.assert ? [] : ["metadata.name"];
-  const paths = entry.at === undefined ? fallback : [entry.at].flat();
-  return {
+  const info = {
     id: entry.id,
-    outcome: entry.outcome ?? "policy",
+    outcome: entry.outcome ?? (entry.refers ? "breaks" : "policy"),
     severity: entry.severity,
     summary,
     why: entry.why ?? summary,
     cure: entry.help,
     source: entry.source,
-    kinds: entry.kinds === "workloads" ? WORKLOADS : entry.kinds,
+    kinds,
+  };
+  if (entry.refers) return referenceRule(entry, info);
+  const fallback = entry.assert ? [] : ["metadata.name"];
+  const paths = entry.at === undefined ? fallback : [entry.at].flat();
+  const rule: ObjectRule<Json> = {
+    ...info,
     check(object, context) {
       // An implied object is only a sketch: an entry could not tell what it lacks from what is not known.
       if (context.implied) return;
@@ -46,6 +57,7 @@ function compileEntry(entry: PackEntry): ObjectRule<Json> {
       }
     },
   };
+  return rule;
 }
 
 /** Where the kind's CRD has a rule about the name, that rule has the last word. */

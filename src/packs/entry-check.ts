@@ -9,7 +9,7 @@ import { type PackFault } from "./shape.ts";
 
 const ID = /^[a-z0-9][a-z0-9.-]*(?:\/[a-z0-9][a-z0-9.-]*)*$/;
 const KIND = /^[A-Z][A-Za-z0-9]*(?:\.[a-z0-9-]+)*$/;
-const ACTIONS = ["assert", "names", "implies", "installs"] as const;
+const ACTIONS = ["assert", "names", "implies", "installs", "refers", "makes", "has"] as const;
 
 // The core group's kinds. A rule about any other kind that leaves its group out would never run, and never say so.
 const CORE_KINDS = new Set(
@@ -19,8 +19,8 @@ const CORE_KINDS = new Set(
 
 /** What is wrong with an entry that has the right shape. Paths start at the entry. */
 export function entryFaults(entry: PackEntry): PackFault[] {
-  return [idFaults, actionFaults, kindFaults, pathFaults, expressionFaults, templateFaults].flatMap((check) =>
-    check(entry),
+  return [idFaults, actionFaults, kindFaults, pathFaults, referenceFaults, expressionFaults, templateFaults].flatMap(
+    (check) => check(entry),
   );
 }
 
@@ -42,14 +42,46 @@ function kindFaults({ kinds }: PackEntry): PackFault[] {
     const message = "`kinds` must be a list, such as `[Deployment.apps, Service]`, or `workloads`, or `*`";
     return kinds === "workloads" || kinds === "*" ? [] : [{ path: ["kinds"], message }];
   }
-  return kinds.flatMap((kind, index) => {
-    if (KIND.test(kind) && (kind.includes(".") || CORE_KINDS.has(kind))) return [];
-    const meant = WORKLOADS.find((name) => name.startsWith(`${kind}.`)) ?? nearest(kind, [...CORE_KINDS, ...WORKLOADS]);
-    const advice = meant
-      ? `did you mean ${quoted(meant)}?`
-      : "write it as `Kind.group`, such as `Ingress.networking.k8s.io`";
-    return [{ path: ["kinds", index], message: `${quoted(kind)} is no kind of the core group; ${advice}` }];
-  });
+  return kinds.flatMap((kind, index) => faultOfKind(kind, ["kinds", index]));
+}
+
+function faultOfKind(kind: string, path: Path): PackFault[] {
+  if (KIND.test(kind) && (kind.includes(".") || CORE_KINDS.has(kind))) return [];
+  const meant = WORKLOADS.find((name) => name.startsWith(`${kind}.`)) ?? nearest(kind, [...CORE_KINDS, ...WORKLOADS]);
+  const advice = meant
+    ? `did you mean ${quoted(meant)}?`
+    : "write it as `Kind.group`, such as `Ingress.networking.k8s.io`";
+  return [{ path, message: `${quoted(kind)} is no kind of the core group; ${advice}` }];
+}
+
+function referenceFaults(entry: PackEntry): PackFault[] {
+  const { refers = [], makes = [], has = {} } = entry;
+  const unfit = (["at", "let", "when", "unsure", "message"] as const).find((key) => entry[key] !== undefined);
+  if (unfit && (entry.refers || entry.makes || entry.has)) {
+    return [
+      { path: [unfit], part: "key", message: `${quoted(unfit)} does not go with \`refers\`, \`makes\` or \`has\`` },
+    ];
+  }
+  const paths = (path: Path, ...texts: (string | readonly string[] | undefined)[]): PackFault[] =>
+    texts.flat().flatMap((text) => (text === undefined ? [] : faultOfPath(text, { path })));
+  const guarded = ({ match, unless }: Guards, more?: Guards["match"]): string[] =>
+    Object.keys({ ...match, ...unless, ...more });
+  return [
+    ...paths(["has"], ...Object.values(has)),
+    ...[refers].flat().flatMap((item, index) => {
+      const path = Array.isArray(refers) ? ["refers", index] : ["refers"];
+      const { at, kindAt, groupAt, namespaceAt, needs = {}, optional } = item;
+      const kinds = [item.to].flat().flatMap((kind) => faultOfKind(kind, [...path, "to"]));
+      return [
+        ...kinds,
+        ...paths(path, at, kindAt, groupAt, namespaceAt, guarded(item, optional), ...Object.values(needs)),
+      ];
+    }),
+    ...makes.flatMap((item, index) => [
+      ...[item.kind].flat().flatMap((kind) => (kind === "*" ? [] : faultOfKind(kind, ["makes", index, "kind"]))),
+      ...paths(["makes", index], item.at, guarded(item, item.open), ...Object.values(item.has ?? {})),
+    ]),
+  ];
 }
 
 function pathFaults(entry: PackEntry): PackFault[] {

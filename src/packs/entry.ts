@@ -1,3 +1,4 @@
+import type { Weighing } from "../api/references/evidence.ts";
 import type { Implied } from "../api/rule.ts";
 import type { JsonObject } from "../base/json.ts";
 import type { Outcome, Severity } from "../model/finding.ts";
@@ -32,6 +33,49 @@ export interface InstalledEntry extends Guards {
   readonly crds: readonly string[];
 }
 
+type OneOrMore<T> = T | readonly T[];
+
+/** For each sort of part, such as `key` or `port`, its paths. A map stands for its keys. */
+export type PartPaths = Readonly<Record<string, OneOrMore<string>>>;
+
+export interface RefersEntry extends Guards, Omit<Weighing, "to"> {
+  /** Where the name stands. It becomes `self`. */
+  readonly at: OneOrMore<string>;
+  readonly to: OneOrMore<string>;
+  /** Of several paths, the first that is there counts. */
+  readonly kindAt?: OneOrMore<string>;
+  readonly groupAt?: OneOrMore<string>;
+  readonly namespaceAt?: OneOrMore<string>;
+  /** When no `namespaceAt` is there. `*` is any. Default: the object's own. */
+  readonly namespace?: string;
+  /** `path`: it may be `namespace/name`. `host`: it is a Service's DNS name. */
+  readonly form?: "path" | "host";
+  readonly needs?: PartPaths;
+  readonly defaults?: Readonly<Record<string, string>>;
+  /** The target may be missing when any of these holds. */
+  readonly optional?: Patterns;
+  /** Names that are there though nothing in the repository makes them. */
+  readonly always?: readonly string[];
+}
+
+export interface MakesEntry extends Guards {
+  /** `*` is any. */
+  readonly kind: OneOrMore<string>;
+  /** Of several, the first that can be filled in counts. `*` stands for any text. */
+  readonly name: OneOrMore<string>;
+  /** Default: the owner's. */
+  readonly namespace?: OneOrMore<string>;
+  /** The field that becomes `self`. Default: `metadata.name`. */
+  readonly at?: OneOrMore<string>;
+  readonly has?: PartPaths;
+  /** Parts that it always has, beside those of `has`. */
+  readonly fixed?: Readonly<Record<string, readonly string[]>>;
+  /** Its parts are not known when any of these holds. */
+  readonly open?: Patterns;
+  /** It may or may not be made. */
+  readonly maybe?: boolean;
+}
+
 /** One rule, as schemas/pack.schema.json describes it and docs/packs.md explains it. */
 export interface PackEntry extends Guards {
   readonly id: string;
@@ -53,4 +97,7 @@ export interface PackEntry extends Guards {
   readonly by?: string;
   readonly implies?: readonly ImpliedEntry[];
   readonly installs?: readonly InstalledEntry[];
+  readonly refers?: OneOrMore<RefersEntry>;
+  readonly makes?: readonly MakesEntry[];
+  readonly has?: PartPaths;
 }

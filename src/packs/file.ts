@@ -1,11 +1,10 @@
 import packSchema from "../../schemas/pack.schema.json";
-import type { ObjectRule } from "../api/rule.ts";
 import { UsageError } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
 import { createLocator } from "../yaml/locate.ts";
 import { readEntries } from "../yaml/read.ts";
-import { compilePack } from "./compile.ts";
+import { type Compiled, compilePack } from "./compile.ts";
 import type { PackEntry } from "./entry.ts";
 import { entryFaults } from "./entry-check.ts";
 import { type PackFault, shapeFaults } from "./shape.ts";
@@ -24,7 +23,7 @@ export function checkPack(pack: Json): PackFault[] {
 }
 
 /** A user's pack. `file` is its name in messages. */
-export function readPack(file: string, text: string): ObjectRule<Json>[] {
+export function readPack(file: string, text: string): Compiled[] {
   const [entry, second] = readEntries(text);
   if (!entry) return [];
   const [problem] = entry.problems;

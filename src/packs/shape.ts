@@ -34,6 +34,8 @@ export function shapeFaults(value: Json, shape: Shape, path: Path): PackFault[] 
   const { items, properties = {}, additionalProperties = true, required = [] } = shape;
   if (isList(value)) return items ? value.flatMap((item, index) => shapeFaults(item, items, [...path, index])) : [];
   if (!isObject(value)) return [];
+  // One item may stand for a list of them.
+  if (items) return shapeFaults(value, items, path);
   const faults = Object.entries(value).flatMap(([key, item]): PackFault[] => {
     const inner = (Object.hasOwn(properties, key) && properties[key]) || additionalProperties;
     if (inner) return inner === true ? [] : shapeFaults(item, inner, [...path, key]);

@@ -17,6 +17,7 @@ import { trace } from "../../model/trace.ts";
 import { type Applied, applyOperation, OPERATIONS, type OperationFault, withValue } from "../../patch/json-patch.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../yaml/flaw.ts";
 import { describe } from "./identity.ts";
+import { noteOperation } from "./overwrites.ts";
 import { changed, type Resource } from "./resource.ts";
 import { ANNOTATIONS, withoutEmptyAnnotations } from "./resources.ts";
 import { type Speller, withTextIn } from "./resources-scalars.ts";
@@ -52,6 +53,7 @@ export function applyJsonPatch(target: Resource, patch: JsonPatch, site: Site): 
       site.report(reported("limit-exceeded", "unchecked", { at: patch.where([index]), message, severity: "error" }));
       return target;
     }
+    noteOperation(resource.built, operation, result.path, patch.where([index, "path"]), site);
     if (isObject(result.value)) resource = changed(resource, result.value, writerOf(patch, index, result));
     else site.fail({ at: patch.where([index, "value"]), message: "an object cannot be replaced by a list" });
   }

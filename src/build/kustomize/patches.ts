@@ -3,6 +3,7 @@ import { withGaps } from "../../model/built.ts";
 import { reported } from "../../model/finding.ts";
 import { OPERATIONS } from "../../patch/json-patch.ts";
 import { identify } from "./identity.ts";
+import { noteNamedPatch } from "./overwrites.ts";
 import { inlinePatches, type Patches, patchesInFile } from "./patch-files.ts";
 import { applyJsonPatch, type JsonPatch, unknownOperation } from "./patch-json.ts";
 import { copiedPatch, type MergePatch, mergeInto } from "./patch-merge.ts";
@@ -99,7 +100,12 @@ function namedTransformer(patches: readonly MergePatch[], site: Site): Transform
     patches.reduce((list, patch) => {
       const target = identify(patch.value).name ? namedTarget(patch, list, site) : undefined;
       if (!target) checkAlone(patch, site);
-      return replaced(list, target ? [target] : [], (resource) => mergeInto(resource, patch, site));
+      return replaced(list, target ? [target] : [], (resource) => {
+        const result = mergeInto(resource, patch, site);
+        const at = result && patch.writer(["metadata", "name"]);
+        if (at) noteNamedPatch(result.built, at, site);
+        return result;
+      });
     }, resources);
 }
 

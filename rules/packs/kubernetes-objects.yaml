@@ -1,0 +1,62 @@
+# What a reference may ask of Kubernetes' own objects, and which objects appear because of them.
+- id: kubernetes/keys
+  kinds: [ConfigMap, Secret]
+  unless:
+    # A controller adds keys to these.
+    type: kubernetes.io/service-account-token
+    metadata.annotations["secret-generator.v1.mittwald.de/autogenerate"]: "*"
+    metadata.annotations["secret-generator.v1.mittwald.de/type"]: "*"
+    metadata.annotations["replicator.v1.mittwald.de/replicate-from"]: "*"
+    metadata.annotations["reflector.v1.k8s.emberstack.com/reflects"]: "*"
+    metadata.annotations["service.beta.openshift.io/inject-cabundle"]: "*"
+    metadata.labels["config.openshift.io/inject-trusted-cabundle"]: "*"
+  has:
+    key: [data, binaryData, stringData]
+- id: kubernetes/ports
+  kinds: [Service]
+  unless: { spec.type: ExternalName }
+  has:
+    port: ["spec.ports[*].port", "spec.ports[*].name"]
+- id: kubernetes/claims
+  kinds: [StatefulSet.apps]
+  makes:
+    - at: spec.volumeClaimTemplates[*].metadata.name
+      kind: PersistentVolumeClaim
+      name: "{self}-{object.metadata.name}-*"
+- id: kubernetes/copies
+  kinds: [ConfigMap, Secret]
+  makes:
+    - at:
+        - metadata.annotations["reflector.v1.k8s.emberstack.com/reflection-allowed"]
+        - metadata.annotations["replicator.v1.mittwald.de/replicate-to"]
+        - metadata.annotations["replicator.v1.mittwald.de/replicate-to-matching"]
+        - metadata.annotations["kubed.appscode.com/sync"]
+      kind: [ConfigMap, Secret]
+      name: "{object.metadata.name}"
+      namespace: "*"
+      maybe: true
+- id: openshift/serving-certificate
+  kinds: [Service]
+  makes:
+    - at:
+        - metadata.annotations["service.beta.openshift.io/serving-cert-secret-name"]
+        - metadata.annotations["service.alpha.openshift.io/serving-cert-secret-name"]
+      kind: Secret
+      name: "{self}"
+- id: helm/release-objects
+  kinds: [HelmRelease.helm.toolkit.fluxcd.io]
+  # A chart names nearly all that it makes after its release, or after itself.
+  makes:
+    - at: [metadata.name, spec.releaseName, spec.chart.spec.chart, $values.fullnameOverride, $values.nameOverride]
+      kind: "*"
+      name: "*{self}*"
+      namespace: "{object.spec.targetNamespace}"
+      maybe: true
+- id: helm/application-objects
+  kinds: [Application.argoproj.io]
+  makes:
+    - at: [spec.source.chart, "spec.sources[*].chart"]
+      kind: "*"
+      name: "*"
+      namespace: ["{object.spec.destination.namespace}", "*"]
+      maybe: true

@@ -1,0 +1,184 @@
+import { grouped } from "../../base/indexing.ts";
+import { once } from "../../base/lazy.ts";
+import { isUnknown } from "../../model/unknown.ts";
+import type { BatchContext, Group, Member, Removed } from "../batch-rule.ts";
+import type { Need } from "./facts.ts";
+import { areAkin, misspelled } from "./likeness.ts";
+import { Unseen } from "./unseen.ts";
+import {
+  isClusterScoped,
+  isClusterScopedKind,
+  isDefinite,
+  isInReach,
+  type Link,
+  type References,
+  referencesIn,
+  type Target,
+} from "./view.ts";
+
+/** What a pack says about how to weigh one sort of reference. */
+export interface Weighing {
+  /** The kinds that are easily taken for each other. */
+  readonly to: readonly string[];
+  readonly without?: readonly ("kind" | "namespace" | "name")[];
+  /** Only the repository makes such objects. */
+  readonly closed?: boolean;
+}
+
+/** Why a reference is known to lead nowhere. An absence alone is none: most of a cluster is out of view. */
+export type Evidence = { readonly isCertain: boolean } & (
+  | { readonly sort: "lacks"; readonly target: Target; readonly need: Need; readonly has: readonly string[] }
+  | { readonly sort: "renamed"; readonly member: Member }
+  | { readonly sort: "kind" | "namespace" | "name"; readonly target: Target }
+  | { readonly sort: "removed"; readonly removed: Removed; readonly successor?: Target }
+  | { readonly sort: "closed"; readonly others: readonly Target[] }
+);
+
+/** People make these by hand, and give a ConfigMap and a Secret one name. */
+const SETTINGS = ["Secret", "ConfigMap"];
+const HASHED = /-[2456789bcdfghkmt]{10}$/;
+/** Among more unused objects than this, a likeness is chance. */
+const MOST_COMPARED = 500;
+
+/** Weighs the evidence about the references of one cluster. */
+export class Scales {
+  private readonly unseen: Unseen;
+
+  private readonly byFormerName = once(() =>
+    grouped(
+      this.view.objects.members.flatMap((member) => (member.formerly ?? []).map(({ name }) => ({ member, name }))),
+      ({ member, name }) => `${member.header.groupKind}/${name}`,
+    ),
+  );
+
+  private readonly removals = once(() =>
+    grouped(this.context.removed(), ({ header }) => `${header.groupKind}/${header.name}`),
+  );
+
+  constructor(
+    private readonly view: References,
+    private readonly context: BatchContext,
+  ) {
+    this.unseen = new Unseen(view, context);
+  }
+
+  weigh(link: Link, how: Weighing): Evidence[] {
+    if (link.isOptional || isUnknown(link.name)) return [];
+    const targets = this.view.targetsOf(link);
+    if (targets.length > 0) return (link.needs ?? []).flatMap((need) => this.lack(link, need, targets) ?? []);
+    if (this.view.makersOf(link).some(({ isUnsure }) => !isUnsure)) return [];
+    const found = this.renamed(link) ?? this.absence(link, how);
+    return found ? [found] : [];
+  }
+
+  private lack(link: Link, need: Need, targets: readonly Target[]): Evidence | undefined {
+    const target = targets.find((one) => isInReach(link, one));
+    const mayHave = ({ parts }: Target): boolean => parts?.[need.part]?.includes(need.value) ?? true;
+    if (!target || targets.some(mayHave) || this.view.makersOf(link).some(({ isUnsure }) => !isUnsure))
+      return undefined;
+    // Lone files may be alternatives, and a job or a controller may add to a Secret.
+    const isLone = target.member.batch !== link.from.batch && link.from.batch.kind === "file";
+    const isCertain = !isLone && link.kind !== "Secret";
+    return { sort: "lacks", target, need, has: target.parts?.[need.part] ?? [], isCertain };
+  }
+
+  /** kustomize gave the target a hash or an affix, and did not follow this reference. */
+  private renamed(link: Link): Evidence | undefined {
+    for (const { member } of this.byFormerName().get(`${link.kind}/${link.name}`) ?? []) {
+      const { name = "" } = member.header;
+      const target = this.view.named(link.kind, name).find((one) => one.member === member);
+      if (!target || name === link.name || !name.includes(link.name) || !isInReach(link, target)) continue;
+      const isTogether = member.batch === link.from.batch;
+      if (HASHED.test(name) ? isTogether || !this.unseen.mayMake(link) : isTogether && !this.unseen.mayMake(link)) {
+        return { sort: "renamed", member, isCertain: false };
+      }
+    }
+    return undefined;
+  }
+
+  private absence(link: Link, how: Weighing): Evidence | undefined {
+    const allows = (sort: "kind" | "namespace" | "name"): boolean => !how.without?.includes(sort);
+    const isClosed = how.closed === true && this.unseen.isClosed();
+    const removed = this.removed(link);
+    const clue =
+      (allows("kind") && this.otherKind(link, how)) ||
+      (allows("namespace") && this.otherNamespace(link, how)) ||
+      (allows("name") && this.nearName(link, isClosed || removed !== undefined)) ||
+      undefined;
+    const closed = isClosed && ({ sort: "closed", others: this.view.candidatesFor(link), isCertain: true } as const);
+    const successor = clue?.sort === "name" ? clue.target : undefined;
+    const found = removed ? { ...removed, successor } : (clue ?? closed);
+    if (!found) return undefined;
+    if (how.closed) {
+      const isMade = this.view.makersOf(link).some(({ kind }) => kind === link.kind);
+      return isMade || (!isClosed && this.unseen.isElsewhere(link))
+        ? undefined
+        : { ...found, isCertain: found.isCertain || isClosed };
+    }
+    const isMisled = found.sort === "kind" && HASHED.test(link.name);
+    const isExcused = (): boolean =>
+      this.unseen.mayMake(link) ||
+      this.unseen.isSpokenOf(link) ||
+      (found.sort === "name" && this.unseen.isElsewhere(link));
+    return isMisled || !isExcused() ? found : undefined;
+  }
+
+  private otherKind(link: Link, { to }: Weighing): Evidence | undefined {
+    for (const kind of to.filter((other) => other !== link.kind)) {
+      const asked = { ...link, kind };
+      const target = this.view.targetsOf(asked).find((one) => isInReach(asked, one));
+      if (target && (!SETTINGS.includes(kind) || HASHED.test(link.name) || this.unseen.isUnused(target, link))) {
+        return { sort: "kind", target, isCertain: false };
+      }
+    }
+    return undefined;
+  }
+
+  /** A name that many namespaces have, or that is used where it is, says little about one more namespace. */
+  private otherNamespace(link: Link, { closed }: Weighing): Evidence | undefined {
+    const namesakes = this.view.named(link.kind, link.name);
+    const [target] = namesakes;
+    if (!target || !isDefinite(link.namespace) || isClusterScoped(target)) return undefined;
+    if (!closed && namesakes.some(({ namespace }) => namespace !== target.namespace)) return undefined;
+    const isShared = closed || /^(?:Gateway|Middleware\w*|TLSOption)\./.test(link.kind);
+    return isShared || this.unseen.isUnused(target, link) ? { sort: "namespace", target, isCertain: false } : undefined;
+  }
+
+  /** `isGone`: the target is known to be missing, so any near name is worth a hint. */
+  private nearName(link: Link, isGone: boolean): Evidence | undefined {
+    const candidates = this.view.candidatesFor(link);
+    if (candidates.length > MOST_COMPARED) return undefined;
+    const inReach = candidates.filter((target) => isInReach(link, target));
+    const written = (target: Target): string => target.name.replace(HASHED, "");
+    const meant = misspelled(link.name, inReach.map(written));
+    const fits = ({ parts }: Target): boolean =>
+      (link.needs ?? []).every(({ part, value }) => parts?.[part]?.includes(value) ?? true);
+    const isBeside = (target: Target): boolean =>
+      target.member.batch === link.from.batch &&
+      fits(target) &&
+      areAkin(link.name, written(target), link.kind !== "Secret");
+    const likely = inReach.filter((target) => (meant === undefined ? isBeside(target) : written(target) === meant));
+    const [target, another] = likely.filter(
+      (one) => (isGone && meant !== undefined) || this.unseen.isUnused(one, link),
+    );
+    return target && (!another || another.name === target.name)
+      ? { sort: "name", target, isCertain: false }
+      : undefined;
+  }
+
+  /** Under `--against`: the cluster had it, and the change takes it away. */
+  private removed(link: Link): (Evidence & { sort: "removed" }) | undefined {
+    const removed = this.removals()
+      .get(`${link.kind}/${link.name}`)
+      ?.find(({ header }) => header.namespace === link.namespace || isClusterScopedKind(link.kind));
+    return removed && { sort: "removed", removed, isCertain: removed.isPruned };
+  }
+}
+
+const scales = new WeakMap<Group, Scales>();
+
+export function scalesFor(objects: Group, context: BatchContext): Scales {
+  const found = scales.get(objects) ?? new Scales(referencesIn(objects), context);
+  scales.set(objects, found);
+  return found;
+}

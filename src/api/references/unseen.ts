@@ -1,0 +1,152 @@
+import { grouped } from "../../base/indexing.ts";
+import { child, isList, isObject, type Json, stringAt } from "../../base/json.ts";
+import { once } from "../../base/lazy.ts";
+import { isBuiltinGroup } from "../../model/groups.ts";
+import { headerOf, splitGroupKind } from "../../model/object.ts";
+import type { BatchContext, Member } from "../batch-rule.ts";
+import { WORKLOADS } from "../workloads.ts";
+import { isDefinite, type Link, type References, type Target } from "./view.ts";
+
+/** Custom resources that neither make an object nor use one, beyond what the packs say of them. */
+const INERT =
+  /\.(?:gateway\.networking\.k8s\.io|networking\.istio\.io|traefik\.io|traefik\.containo\.us|external-secrets\.io|cert-manager\.io|bitnami\.com|externaldns\.k8s\.io|cilium\.io|(?:kustomize|source|image|notification)\.toolkit\.fluxcd\.io|route\.openshift\.io|user\.openshift\.io|autoscaling\.k8s\.io)$|^(?:ServiceMonitor|PodMonitor|PrometheusRule|Probe|ScrapeConfig|GrafanaDashboard|GrafanaDatasource|ScaledObject|AppProject)\./;
+/** Their packs say which names they give. */
+const RELEASES = /^(?:HelmRelease\.helm\.toolkit\.fluxcd\.io|Application(?:Set)?\.argoproj\.io)$/;
+const DECLARATIONS = ["Kustomization.kustomize.toolkit.fluxcd.io", "Application.argoproj.io"];
+/** Where a name is a label's, a folder's or a chart's, and no mention of an object. */
+const NAMELESS = new Set(
+  "labels matchLabels selector image volumeMounts ports path chart chartRef dependsOn destination".split(" "),
+);
+const GENERATORS = /\/[Kk]ustomization(?:\.ya?ml)?$/;
+/** Each search reads every file of the cluster. */
+const MOST_SEARCHES = 500;
+
+export function isBuiltin(kind: string): boolean {
+  return isBuiltinGroup(splitGroupKind(kind).group);
+}
+
+function isOperated({ header: { groupKind } }: Member): boolean {
+  return !isBuiltin(groupKind) && !INERT.test(groupKind);
+}
+
+/** What may make or use an object without our seeing it: charts, operators, scripts, and what could not be built. */
+export class Unseen {
+  private readonly mentions = new Map<string, readonly Member[]>();
+
+  private readonly operated = once(() =>
+    grouped(
+      this.view.objects.members.filter((member) => isOperated(member) && !RELEASES.test(member.header.groupKind)),
+      ({ header }) => header.name,
+    ),
+  );
+
+  /** Those whose free text may hold a name: values, settings, scripts and arguments. */
+  private readonly speakers = once(() => {
+    const isSpeaker = (member: Member): boolean => {
+      const { groupKind, kind } = member.header;
+      const isFree = WORKLOADS.includes(groupKind) || groupKind === "ConfigMap" || kind === "Role";
+      return !member.implied && (isFree || isOperated(member));
+    };
+    return grouped(this.view.objects.members.filter(isSpeaker), ({ id }) => id.file);
+  });
+
+  private readonly openNamespaces = once(() => {
+    const { members, batches } = this.view.objects;
+    const namespaces = new Set(members.flatMap(({ batch, header }) => (batch.incomplete && header.namespace) || []));
+    for (const { source, incomplete } of batches) {
+      const spec = incomplete && "declaration" in source ? source.declaration.object.spec : undefined;
+      namespaces.add(stringAt(spec, "targetNamespace") ?? stringAt(spec, "destination", "namespace") ?? "");
+    }
+    return namespaces;
+  });
+
+  /** Whether all that the cluster applies is in view: it has a root, and every part was found here and built. */
+  readonly isClosed = once(() => {
+    const { objects } = this.view;
+    const declared = new Set<string>();
+    for (const { source } of objects.batches) {
+      const header = "declaration" in source ? headerOf(source.declaration.object) : undefined;
+      if (header) declared.add(`${header.groupKind} ${header.namespace} ${header.name}`);
+    }
+    const isFollowed = ({ header }: Member): boolean =>
+      declared.has(`${header.groupKind} ${header.namespace} ${header.name}`);
+    const isWhole = declared.size > 0 && !objects.batches.some(({ incomplete }) => incomplete);
+    return isWhole && DECLARATIONS.every((kind) => objects.ofKind(kind).every(isFollowed));
+  });
+
+  constructor(
+    private readonly view: References,
+    private readonly context: BatchContext,
+  ) {}
+
+  /** Whether a link's target may come from something that is in view, though the target is not. */
+  mayMake(link: Link): boolean {
+    const { from, kind, name, namespace } = link;
+    if (this.view.makersOf(link).some(({ member, isUnsure }) => !isUnsure || member !== from)) return true;
+    if (!isBuiltin(kind)) return false;
+    if (from.batch.incomplete || (isDefinite(namespace) && this.openNamespaces().has(namespace))) return true;
+    if (from.batch.kind === "file" && this.view.objects.batches.some(({ incomplete }) => incomplete)) return true;
+    // Operators name what they make after its owner.
+    const words = name.split("-");
+    const runs = words.flatMap((_, start) =>
+      words.slice(start).map((__, more) => words.slice(start, start + more + 1)),
+    );
+    const isNear = ({ header }: Member): boolean =>
+      !isDefinite(namespace) || !isDefinite(header.namespace) || header.namespace === namespace;
+    return runs.some((run) => this.operated().get(run.join("-"))?.some(isNear));
+  }
+
+  /** Whether a script, a chart's values or an operator's resource names a link's target, and so may make it. */
+  isSpokenOf(link: Link): boolean {
+    const isReferrer = (member: Member): boolean => this.view.linksOf(member).some(({ name }) => name === link.name);
+    return isBuiltin(link.kind) && (this.mentioning(link.name)?.some((member) => !isReferrer(member)) ?? true);
+  }
+
+  /** Whether nothing refers to a target, or so much as mentions it. `link` is the one that may be meant for it. */
+  isUnused(target: Target, link: Link): boolean {
+    if (target.member.batch.incomplete || this.view.usersOf(target).length > 0) return false;
+    const written = target.isMade ? target.name : (target.member.formerly?.at(-1)?.name ?? target.name);
+    // A link to the same name elsewhere is no use of this one.
+    const isOther = (member: Member): boolean =>
+      member !== target.member &&
+      member !== link.from &&
+      !this.view.linksOf(member).some(({ name }) => name === written);
+    return this.mentioning(written)?.every((member) => !isOther(member)) ?? false;
+  }
+
+  /** With no root, the rest of the cluster may be anywhere in the repository: but not in another overlay of this app. */
+  isElsewhere({ from, kind, name }: Link): boolean {
+    if (this.view.objects.batches.some(({ source }) => "declaration" in source)) return false;
+    const namesakes = this.context.everywhere(kind).find(kind, name);
+    if (namesakes.length === 0) return false;
+    const own = new Set(
+      [...this.context.objectsOf(from.id.file).batches, ...this.view.objects.batches].map(({ id }) => id),
+    );
+    return namesakes.some(({ batch }) => !own.has(batch.id));
+  }
+
+  /** Nothing once there have been too many searches. */
+  private mentioning(name: string): readonly Member[] | undefined {
+    if (!this.mentions.has(name) && this.mentions.size < MOST_SEARCHES) {
+      const word = new RegExp(`(?<![\\w-])${name.replace(/\W/g, "\\$&")}(?![\\w-])`);
+      const { tree, sent } = this.context;
+      // The content of a generated object is in other files than its own.
+      const mayHold = (file: string): boolean => GENERATORS.test(file) || tree.text(file)?.includes(name) === true;
+      const holders = [...this.speakers()].flatMap(([file, members]) => (mayHold(file) ? members : []));
+      const speaks = (member: Member): boolean => {
+        const { metadata, ...body } = sent(member);
+        return says([body, child(metadata, "annotations") ?? null], word, WORKLOADS.includes(member.header.groupKind));
+      };
+      this.mentions.set(name, holders.filter(speaks));
+    }
+    return this.mentions.get(name);
+  }
+}
+
+function says(value: Json | undefined, word: RegExp, isWorkload: boolean): boolean {
+  if (typeof value === "string") return word.test(value);
+  if (isList(value)) return value.some((item) => says(item, word, isWorkload));
+  return Object.entries(isObject(value) ? value : {}).some(
+    ([key, item]) => !NAMELESS.has(key) && !(isWorkload && key === "name") && says(item, word, isWorkload),
+  );
+}
