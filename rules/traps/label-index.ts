@@ -1,7 +1,6 @@
-import { addTo, isUnknown } from "../../src/api/index.ts";
+import { addTo, isOpen, isUnknown, type Labels, meets, type Requirement, type Selector } from "../../src/api/index.ts";
 import { indexBy } from "./indexes.ts";
 import { isKnown, namespaceKey } from "./namespaces.ts";
-import { isOpen, type Labels, meets, type Requirement, type Selector } from "./selectors.ts";
 
 export interface Labelled {
   readonly namespace: string | undefined;

@@ -8,16 +8,17 @@ import {
   holdsUnknown,
   isUnknown,
   type Json,
+  labelSelector,
   listAt,
   type Member,
   nearest,
   quoted,
+  type Selector,
   stringAt,
 } from "../../src/api/index.ts";
 import { once } from "./indexes.ts";
 import { LabelIndex, type Labelled } from "./label-index.ts";
 import { describePorts } from "./port-names.ts";
-import { labelSelector, type Selector } from "./selectors.ts";
 import { type ServiceFact, serviceFacts } from "./services.ts";
 
 const MONITOR = "ServiceMonitor.monitoring.coreos.com";

@@ -1,7 +1,14 @@
-import { defineBatchRule, defineCollector, describeObject, type Json, type Member } from "../../src/api/index.ts";
+import {
+  defineBatchRule,
+  defineCollector,
+  describeObject,
+  type Json,
+  labelSelector,
+  type Member,
+  type Selector,
+} from "../../src/api/index.ts";
 import { isKnown } from "./namespaces.ts";
 import { labelsAt, POD_NAME_LABEL, type Pods, podFacts, podIndexOf } from "./pods.ts";
-import { labelSelector, type Selector } from "./selectors.ts";
 
 const BUDGET = "PodDisruptionBudget.policy";
 

@@ -5,7 +5,9 @@ import {
   isObject,
   isUnknown,
   type Json,
+  type Labels,
   type Location,
+  labelsOf,
   listAt,
   type Member,
   type Path,
@@ -17,7 +19,6 @@ import {
 } from "../../src/api/index.ts";
 import { once } from "./indexes.ts";
 import { LabelIndex, type Labelled } from "./label-index.ts";
-import { type Labels, labelsOf } from "./selectors.ts";
 
 interface ContainerPort {
   readonly name?: string;

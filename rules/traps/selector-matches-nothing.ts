@@ -1,8 +1,15 @@
-import { defineBatchRule, describeObject, type Finding, type Member, quoted } from "../../src/api/index.ts";
+import {
+  defineBatchRule,
+  describeObject,
+  type Finding,
+  type Member,
+  meets,
+  quoted,
+  type Requirement,
+} from "../../src/api/index.ts";
 import { indexBy } from "./indexes.ts";
 import { placeKey } from "./namespaces.ts";
 import { ADDED_LABELS, labelsAt, type Pods, podFacts, podIndexOf, podsOf } from "./pods.ts";
-import { meets, type Requirement } from "./selectors.ts";
 import { serviceFacts } from "./services.ts";
 
 // OpenShift's labels are left out: they are ordinary words, which people also choose for their own.

@@ -1,7 +1,14 @@
 import type { Service, ServicePort } from "../../schemas/types.d.ts";
-import { defineCollector, type Field } from "../../src/api/index.ts";
+import {
+  defineCollector,
+  type Field,
+  type Labels,
+  labelsOf,
+  mapSelector,
+  type Requirement,
+  type Selector,
+} from "../../src/api/index.ts";
 import { POD_NAME_LABEL } from "./pods.ts";
-import { type Labels, labelsOf, mapSelector, type Requirement, type Selector } from "./selectors.ts";
 
 /** A name may be an unknown value. */
 export interface PortFact {

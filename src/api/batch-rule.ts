@@ -3,7 +3,7 @@ import type { Batch } from "../model/batch.ts";
 import type { Field } from "../model/field.ts";
 import type { Finding, Location, RuleInfo } from "../model/finding.ts";
 import type { Header, Named, ObjectId } from "../model/object.ts";
-import type { SchemaOrigin } from "../model/schema.ts";
+import type { KindSchema, SchemaOrigin } from "../model/schema.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Implied, Kinds, ObjectContext } from "./rule.ts";
 
@@ -69,6 +69,10 @@ export interface BatchContext {
   readonly removed: () => readonly Removed[];
   /** For a group of several batches, the first of them. */
   readonly batch: Batch;
+  /** The Kubernetes version: 34 for 1.34. */
+  readonly minor: number;
+  /** A member as object rules see it, with its schema. Like `sent`, it needs the member's build. */
+  readonly decoded: (member: Member) => { readonly value?: JsonObject; readonly schema?: KindSchema };
   /** `--fresh-cluster`: the cluster has nothing but Kubernetes, `--crds` and this input. */
   readonly freshCluster: boolean;
   /** Whether `--crds` says that the cluster has this kind. */

@@ -20,6 +20,7 @@ export * from "../model/network.ts";
 export * from "../model/object.ts";
 export * from "../model/quantity.ts";
 export * from "../model/schema.ts";
+export * from "../model/selectors.ts";
 export * from "../model/trace.ts";
 export type { Tree } from "../model/tree.ts";
 export { globPattern, isChart } from "../model/tree-walk.ts";

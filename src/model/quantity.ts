@@ -39,3 +39,17 @@ export function roundUp(amount: Nanos, step: Nanos): Nanos {
   const rest = amount % step;
   return rest === 0n ? amount : amount - rest + (amount < 0n ? -step : step);
 }
+
+/** The amount as the server writes it back: in the largest unit that leaves a whole number, of the sort `like` has. */
+export function formatQuantity(amount: Nanos, like: string): string {
+  if (amount === 0n) return "0";
+  const size = amount < 0n ? -amount : amount;
+  const isBinary = like.endsWith("i") && size >= 1024n * ONE && amount % ONE === 0n;
+  const [base, units] = isBinary ? [1024n, BINARY] : [1000n, DECIMAL];
+  const hasExponent = /\d[eE][+-]?\d/.test(like);
+  let digits = isBinary ? amount / ONE : amount;
+  let step = 0;
+  for (; digits % base === 0n && (hasExponent || step < units.length - 1); step++) digits /= base;
+  if (hasExponent) return step === 3 ? `${digits}` : `${digits}e${3 * step - 9}`;
+  return `${digits}${units.charAt(step).trim()}${isBinary && step > 0 ? "i" : ""}`;
+}

@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from "../base/json.ts";
 import { memoised, once } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { maskPlaceholders } from "../build/placeholders.ts";
+import { decodeObject } from "../decode/object.ts";
 import { type Checked, checkGroup, groupOf } from "../engine/groups.ts";
 import type { Reported } from "../model/finding.ts";
 import { splitGroupKind } from "../model/object.ts";
@@ -11,6 +12,7 @@ import type { ClusterId, UnitId } from "../model/unit.ts";
 import type { EachCheck } from "./check-each.ts";
 import { installedCrds } from "./installed-crds.ts";
 import type { Repository } from "./repository.ts";
+import { openSetups } from "./setups.ts";
 
 export interface AcrossCheck {
   /** What the rules about several objects find in a cluster, and in each of its batches. It is not yet traced. */
@@ -60,11 +62,18 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     return isObject(value) ? maskPlaceholders({ value, id: member.id }).value : {};
   };
 
+  const setups = openSetups(repository);
+  const decoded = (member: Member): ReturnType<typeof decodeObject> => {
+    const { id, batch } = member;
+    return decodeObject(sent(member), { ...setups(batch, id.file), id, applier: batch.applier, partial: false });
+  };
+
   const checkCluster = (cluster: ClusterId): Reported[] => {
     const findings: Reported[] = [];
     const world = {
       tree,
       sent,
+      decoded,
       objectsIn: memoised((other: ClusterId) => groupOf(batchesOf(plan.unitsIn(other)))),
       topOf: plan.topOf,
       removed: () => removedFrom(cluster),
@@ -75,9 +84,9 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     const run = (batches: readonly Checked[], scopes: Parameters<typeof checkGroup>[2]): void => {
       const batch = batches[0]?.batch;
       if (!batch) return;
-      const { rulebook, settings: own } = settings.environmentOf(batch.anchor);
+      const { rulebook, release, settings: own } = settings.environmentOf(batch.anchor);
       const installed = (groupKind: string): boolean => installedCrds(repository, own.crds).defines(groupKind);
-      const context = { ...world, batch, installed, freshCluster: own.freshCluster };
+      const context = { ...world, batch, installed, minor: release.minor, freshCluster: own.freshCluster };
       checkGroup(batches, rulebook.batchRules, scopes, context, findings);
     };
     const all = batchesOf(plan.unitsIn(cluster));

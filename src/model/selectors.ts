@@ -1,4 +1,5 @@
-import { child, holdsUnknown, isList, isObject, isUnknown, type Json, listAt, stringAt } from "../../src/api/index.ts";
+import { child, isList, isObject, type Json, listAt, stringAt } from "../base/json.ts";
+import { holdsUnknown, isUnknown } from "./unknown.ts";
 
 /** An unknown key stands for any labels at all. */
 export type Labels = Readonly<Record<string, string>>;
