@@ -117,6 +117,8 @@ export interface FluxSource {
   readonly top: string;
   /** What `spec.path` names. It need not exist. */
   readonly folder: string;
+  /** Something out of view fills in its declaration, and may also give it `postBuild` or `decryption`. */
+  readonly hasUnseenParent?: boolean;
   /** The `spec.ignore` of its GitRepository. */
   readonly ignore?: string;
   /** The objects of `postBuild.substituteFrom`, one for each entry. Null for one that is out of view. */

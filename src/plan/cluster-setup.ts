@@ -16,25 +16,35 @@ const SETUP_PATH =
 const NO_SETUP_PATH = /(?:^|\/)(?:\.github|\.renovate|node_modules|vendor)\/|\.(?:md|txt|html|png|jpe?g|gif|svg|pdf)$/i;
 /** What Flux itself applies often lies in a folder named `bootstrap`. */
 const APPLIED = /^apiVersion: *["']?(?:\w+\.toolkit\.fluxcd\.io|kustomize\.config\.k8s\.io)\//m;
-const RELEASE = /(?:(?:kubelet|kube-apiserver):|kubernetes_?version\W{1,5})v?1\.(\d+)/gi;
+/** Workflows and the settings of tools name the cluster's version too. */
+const VERSION_PATH = /^\.github\/workflows\/|omni|kind|cluster[^/]*$|mise|(?:^|\/)\.env|\.tfvars$/i;
+const SETTINGS = /\.(?:ya?ml|toml|env|tfvars)$/;
+const RELEASE =
+  /(?:(?:kubelet|kube-apiserver|kindest\/node):|(?:kubernetes|kube|k8s|k3s|rke2|cluster)(?:[-_]?|:\s+)version\W{1,5})v?1\.(\d+)/gi;
 /** A project's CRDs come under several names: kube-prometheus-stack, prometheus-operator, prometheus-operator-crds. */
 const GENERIC_PARTS = /^kube-|(?:-(?:stack|operator|crds|k8s))+$/g;
 
 export function readClusterSetup(tree: Tree): ClusterSetup {
-  const isSetup = (file: string): boolean =>
-    SETUP_PATH.test(shown(tree, file)) && !NO_SETUP_PATH.test(shown(tree, file));
-  const sources = tree.memo.define("setup-files", () =>
-    walk(tree, tree.root, () => "enter", isSetup)
-      .map((file) => ({ file: shown(tree, file), text: tree.text(file) ?? "" }))
-      .filter(({ text }) => !APPLIED.test(text)),
-  );
-  const find = (question: string, test: (text: string) => boolean): string | undefined =>
-    tree.memo.get("setup", question, () => sources("").find(({ text }) => test(text))?.file ?? null, ALWAYS) ??
-    undefined;
+  const isSetup = (path: string): boolean => SETUP_PATH.test(path) && !NO_SETUP_PATH.test(path);
+  const namesVersion = (path: string): boolean => isSetup(path) || (VERSION_PATH.test(path) && SETTINGS.test(path));
+  const find = (question: string, wanted: (path: string) => boolean, test: (text: string) => boolean) => {
+    const search = (): string | null => {
+      const files = walk(
+        tree,
+        tree.root,
+        () => "enter",
+        (file) => wanted(shown(tree, file)),
+      );
+      const found = files.find((file) => test(tree.text(file) ?? "") && !APPLIED.test(tree.text(file) ?? ""));
+      return found ? shown(tree, found) : null;
+    };
+    return tree.memo.get("setup", question, search, ALWAYS) ?? undefined;
+  };
   return {
-    installs: (chart) => find(`chart ${chart}`, (text) => text.includes(chart.replace(GENERIC_PARTS, ""))),
-    enables: (gate) => find(`gate ${gate}`, (text) => new RegExp(`\\b${gate}["']? *[=:] *["']?true`).test(text)),
+    installs: (chart) => find(`chart ${chart}`, isSetup, (text) => text.includes(chart.replace(GENERIC_PARTS, ""))),
+    enables: (gate) =>
+      find(`gate ${gate}`, isSetup, (text) => new RegExp(`\\b${gate}["']? *[=:] *["']?true`).test(text)),
     runsAfter: (minor) =>
-      find(`after ${minor}`, (text) => [...text.matchAll(RELEASE)].some(([, at]) => Number(at) > minor)),
+      find(`after ${minor}`, namesVersion, (text) => [...text.matchAll(RELEASE)].some(([, at]) => Number(at) > minor)),
   };
 }

@@ -2,7 +2,7 @@ import { type JsonObject, listAt, objectsAt, stringAt, valueAt } from "../base/j
 import { inFolder } from "../base/paths.ts";
 import { describeObject, headerOf } from "../model/object.ts";
 import type { ClusterId, FluxSource, Unit, VariableSource } from "../model/unit.ts";
-import { asWritten, isUnknown } from "../model/unknown.ts";
+import { asWritten, holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { FLUX_INSTANCE } from "./declarations.ts";
 import { fluxClaim } from "./flux-sources.ts";
 import { type Applied, type Place, placesOf, type Reading } from "./reading.ts";
@@ -43,13 +43,22 @@ function unitsOf(applied: Applied, reading: Reading): Unit<FluxSource>[] {
   );
   const target =
     remote.length > 0 ? asWritten(`${applied.cluster} > ${header.namespace}/${remote[0]}`) : applied.cluster;
+  const hasUnseenParent = (!("declaration" in applied.maker.source) && holdsUnknown(object)) || undefined;
   const label = asWritten(`Flux ${describeObject(header)}`);
   return narrowed(placesOf(claim, reading), applied.cluster.replace(reading.graph.tree.root, "")).map(
     ({ top, folder, choice }) => ({
       id: `${applied.cluster}${choice} > ${label}`,
       label,
       cluster: target + choice,
-      source: { kind: "flux", declaration, top, folder, ignore, variableSources: variableSourcesOf(applied, reading) },
+      source: {
+        kind: "flux",
+        declaration,
+        top,
+        folder,
+        ignore,
+        hasUnseenParent,
+        variableSources: variableSourcesOf(applied, reading),
+      },
       anchor: inFolder(folder, "kustomization.yaml"),
       applier: "flux",
       prunes: valueAt(object, ["spec", "prune"]) === true,

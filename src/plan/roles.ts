@@ -8,8 +8,8 @@ import { testFilesReader } from "./test-files.ts";
 
 export type LoneRole = "loose" | "fragment" | "test-step";
 
-/** What a test of Go or Kyverno reads, and what KUTTL compares objects with. */
-const TEST_PART = /(?:^|\/)(?:testdata\/|\.kyverno-test\/|\d+-(?:assert|errors)[^/]*$)/;
+/** What a test of Go or Kyverno reads, and what KUTTL and the like compare objects with. */
+const TEST_PART = /(?:^|\/)(?:testdata\/|assert(?:ion)?s?\/|\.kyverno-test\/|\d+-(?:assert|errors)[^/]*$)/;
 const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
 
 /** Tells what a file that nothing takes in is, from its name and its place. */

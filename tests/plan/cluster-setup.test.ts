@@ -30,6 +30,10 @@ describe("a built-in kind that no bundled release has", () => {
   });
   const rejected = ["a.yaml: error unknown-kind"];
   scenario("may be in the later one that the nodes run", on("v1.99.0"));
+  scenario("or that a workflow names", {
+    ...on("v1.30.0"),
+    ".github/workflows/ci.yml": { env: { K8S_VERSION: "1.99.0" } },
+  });
   scenario("but not in an earlier one", on("v1.30.0"), rejected);
   scenario("nor in the one that was asked for", on("v1.99.0"), rejected, "--kubernetes-version 1.34");
   const promoted = object("admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy", "a");

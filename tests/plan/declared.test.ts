@@ -132,6 +132,15 @@ describe("Flux", () => {
     expect(units()).toEqual(["flux src/a", "flux src/b", "flux src/c", "kustomization live"]);
   });
 
+  test("a root with variables of its own has a parent that is out of view", () => {
+    const { named } = planOf({
+      "ks.yaml": [flux("a", "./a", { interval: "${EVERY}" }), flux("b", "./a")],
+      ...folders("a"),
+    });
+    const flags = ["/a", "/b"].flatMap(named).map(({ source }) => source.kind === "flux" && source.hasUnseenParent);
+    expect(flags).toEqual([true, undefined]);
+  });
+
   test("declarations that rename one another come to an end", () => {
     const { units } = planOf({ "a/ks.yaml": flux("a", "./a", { namePrefix: "x" }) });
     expect(units().length).toBeLessThan(5);
