@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { argsOf, FIXTURES, filesOf, fixturesIn } from "./support/fixtures.ts";
-import { checkFiles, makeRepository, runCli } from "./support/run.ts";
+import { argsOf, checkFixture, FIXTURES, filesOf, fixturesIn } from "./support/fixtures.ts";
+import { makeRepository, runCli } from "./support/run.ts";
 
 function expectationsOf(files: Record<string, string>) {
   return Object.entries(files).flatMap(([file, text]) =>
@@ -20,7 +20,7 @@ describe.each(fixturesIn(FIXTURES).map((path) => [relative(FIXTURES, path), path
   const files = filesOf(fixture);
 
   test("gives the findings that it marks, and no others", async () => {
-    const { findings } = await checkFiles(files, argsOf(files));
+    const { findings } = await checkFixture(files);
     const missed = expectationsOf(files);
     const unexpected = findings.filter(({ file, line, rule, message }) => {
       const index = missed.findIndex(

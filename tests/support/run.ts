@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -26,6 +26,27 @@ export function makeRepository(files: Record<string, string | Uint8Array>) {
   const folder = makeFolder();
   mkdirSync(join(folder, ".git"));
   writeFiles(folder, files);
+  return folder;
+}
+
+/** Runs git with no settings but these, and gives its output. */
+export function git(cwd: string, ...args: string[]) {
+  const settings = ["user.name=test", "user.email=test@example.com", "init.defaultBranch=main"].flatMap((one) => ["-c", one]);
+  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  return execFileSync("git", [...settings, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" });
+}
+
+/** A real repository whose one commit holds `before`, and whose work tree has `changes` on top. Null deletes a file. */
+export function makeChange(before: Record<string, string>, changes: Record<string, string | null>) {
+  const folder = makeFolder();
+  writeFiles(folder, before);
+  git(folder, "init", "--quiet");
+  git(folder, "add", "--all");
+  git(folder, "commit", "--quiet", "--allow-empty", "--message", "before");
+  for (const [path, content] of Object.entries(changes)) {
+    if (content === null) git(folder, "rm", "--quiet", "--", path);
+    else writeFiles(folder, { [path]: content });
+  }
   return folder;
 }
 
