@@ -12,6 +12,9 @@ inputs:
   working-directory:
     description: The folder in which kubevet runs.
     default: .
+  against:
+    description: "What the cluster holds. `auto` is the merge base, or the last push of the default branch; a git ref is itself; `false` judges no change."
+    default: auto
   pull-schemas:
     description: "`true` runs `kubevet schemas pull` first, which restores the schemas in kubevet.lock."
     default: "false"
@@ -35,5 +38,6 @@ runs:
       env:
         KUBEVET_PATHS: ${{ inputs.paths }}
         KUBEVET_ARGS: ${{ inputs.args }}
+        KUBEVET_AGAINST: ${{ inputs.against }}
         KUBEVET_PULL: ${{ inputs.pull-schemas }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

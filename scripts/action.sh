@@ -14,6 +14,11 @@ fi
 annotations=$(mktemp)
 trap 'rm -f "$annotations"' EXIT
 arguments=(--report "github=$annotations")
+case ${KUBEVET_AGAINST:-auto} in
+  false) ;;
+  auto) arguments+=("--try-against=$(bash "$GITHUB_ACTION_PATH/scripts/action-base.sh")") ;;
+  *) arguments+=("--try-against=$KUBEVET_AGAINST") ;;
+esac
 while read -r -a words; do arguments+=(${words[@]+"${words[@]}"}); done <<<"${KUBEVET_ARGS//$'\r'/}"
 arguments+=(--)
 while read -r path; do

@@ -31,7 +31,9 @@ const BEFORE = /^_before[\\/]/;
 /** `_before/` holds the files that the last commit has otherwise. An empty one stands for a file that it lacks. */
 export function checkFixture(files: Record<string, string>) {
   const entries = Object.entries(files);
-  const earlier = entries.flatMap(([name, text]) => (BEFORE.test(name) ? [[name.replace(BEFORE, ""), text] as const] : []));
+  const earlier = entries.flatMap(([name, text]) =>
+    BEFORE.test(name) ? [[name.replace(BEFORE, ""), text] as const] : [],
+  );
   if (earlier.length === 0) return checkFiles(files, argsOf(files));
   const now = Object.fromEntries(entries.filter(([name]) => !BEFORE.test(name)));
   const before = Object.entries({ ...now, ...Object.fromEntries(earlier) }).filter(([, text]) => text !== "");

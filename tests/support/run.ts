@@ -31,7 +31,10 @@ export function makeRepository(files: Record<string, string | Uint8Array>) {
 
 /** Runs git with no settings but these, and gives its output. */
 export function git(cwd: string, ...args: string[]) {
-  const settings = ["user.name=test", "user.email=test@example.com", "init.defaultBranch=main"].flatMap((one) => ["-c", one]);
+  const settings = ["user.name=test", "user.email=test@example.com", "init.defaultBranch=main"].flatMap((one) => [
+    "-c",
+    one,
+  ]);
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   return execFileSync("git", [...settings, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" });
 }

@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { load } from "js-yaml";
 import { beforeAll, describe, expect, test } from "vitest";
+import { PRUNED_CLAIM } from "../support/changes.ts";
 import { snippet } from "../support/manual.ts";
-import { makeFolder, ROOT } from "../support/run.ts";
+import { git, makeChange, makeFolder, ROOT, writeFiles } from "../support/run.ts";
 import { POD, POD_WITH_TYPO, POD_WITH_WARNING, TOASTER } from "../support/samples.ts";
 import { BUILD_TIMEOUT, installed, makeGitRepository, published, recipe, shell, succeed } from "../support/user.ts";
 
@@ -15,6 +16,22 @@ interface Action {
 
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
 
+/** A clone of depth 1 of a branch that deletes a claim, and has left `main` some commits ago. */
+function shallowBranch() {
+  const origin = makeChange(PRUNED_CLAIM, {});
+  const base = git(origin, "rev-parse", "HEAD").trim();
+  git(origin, "checkout", "--quiet", "-b", "topic");
+  git(origin, "rm", "--quiet", "apps/data.yaml");
+  for (const branch of ["topic", "main"]) {
+    git(origin, "checkout", "--quiet", branch);
+    for (const message of ["a", "b", "c"])
+      git(origin, "commit", "--quiet", "--allow-empty", "-m", `${branch} ${message}`);
+  }
+  const clone = makeFolder();
+  git(clone, "clone", "--quiet", "--depth=1", "--branch=topic", `file://${origin}`, ".");
+  return { clone, base, head: git(clone, "rev-parse", "HEAD").trim() };
+}
+
 describe("the GitHub action", { timeout: BUILD_TIMEOUT }, () => {
   const action = load(readFileSync(join(ROOT, "action.yml"), "utf8")) as Action;
   const actionPath = makeFolder();
@@ -23,8 +40,8 @@ describe("the GitHub action", { timeout: BUILD_TIMEOUT }, () => {
   });
 
   /** Runs the steps as a runner does: it fills in the expressions, and stops at the first step that fails. */
-  function runAction(files: Strings, inputs: Strings = {}) {
-    const workspace = makeGitRepository(files);
+  function runAction(files: Strings | string, inputs: Strings = {}, runner: Strings = {}) {
+    const workspace = typeof files === "string" ? files : makeGitRepository(files);
     const filled = (text: string) =>
       text
         .replace(/\$\{\{ github\.action_path }}/g, actionPath)
@@ -32,7 +49,12 @@ describe("the GitHub action", { timeout: BUILD_TIMEOUT }, () => {
     let last = { status: 0 as number | null, output: "" };
     for (const step of action.runs.steps) {
       const variables = Object.entries(step.env ?? {}).map(([name, value]) => [name, filled(value)]);
-      const env = { ...Object.fromEntries(variables), GITHUB_ACTION_PATH: actionPath, KUBEVET_STORE: makeFolder() };
+      const env = {
+        ...Object.fromEntries(variables),
+        ...runner,
+        GITHUB_ACTION_PATH: actionPath,
+        KUBEVET_STORE: makeFolder(),
+      };
       const script = `cd "$FOLDER"\nset -o pipefail\n${filled(step.run)}`;
       last = shell(script, workspace, { env: { ...env, FOLDER: filled(step["working-directory"]) } });
       if (last.status !== 0) break;
@@ -84,6 +106,21 @@ describe("the GitHub action", { timeout: BUILD_TIMEOUT }, () => {
     expect(runAction(files, { "pull-schemas": "yes" }).commands).toEqual([expect.stringContaining("true or false")]);
   });
 
+  test("judges the change in a shallow clone, and goes on when it cannot", () => {
+    const deletes = { status: 1, log: expect.stringContaining("error[data-deleted]") };
+    expect(runAction(shallowBranch().clone, {}, { GITHUB_BASE_REF: "main" })).toMatchObject(deletes);
+    const { clone, base } = shallowBranch();
+    const folder = makeFolder();
+    writeFiles(folder, { event: JSON.stringify({ before: base, repository: { default_branch: "topic" } }) });
+    const push = { GITHUB_REF: "refs/heads/topic", GITHUB_EVENT_PATH: join(folder, "event") };
+    expect(runAction(clone, {}, push)).toMatchObject(deletes);
+    expect(runAction(clone, { against: "false" }, push).status).toBe(0);
+    expect(runAction(clone, {}, { GITHUB_BASE_REF: "gone" })).toMatchObject({
+      status: 0,
+      log: expect.stringContaining("was not judged"),
+    });
+  });
+
   test("the manual's workflow writes the file that it uploads", () => {
     const workflow = load(snippet("ci.md", "upload-sarif")) as { jobs: { kubevet: { steps: { with: Strings }[] } } };
     const [, check, upload] = workflow.jobs.kubevet.steps;
@@ -102,6 +139,14 @@ test("the manual's GitLab job fails, and leaves the reports that it names", { ti
   const { codequality, junit } = job.artifacts.reports;
   expect(readJson(cwd, codequality)).toMatchObject([{ check_name: "unknown-field", location: { path: "pod.yaml" } }]);
   expect(readFileSync(join(cwd, junit), "utf8")).toContain('<failure type="unknown-field"');
+
+  for (const isMergeRequest of [true, false]) {
+    const { clone, base, head } = shallowBranch();
+    const own: Strings = isMergeRequest ? { CI_MERGE_REQUEST_DIFF_BASE_SHA: base } : { CI_COMMIT_BRANCH: "topic" };
+    const env = { ...own, CI_DEFAULT_BRANCH: "main", CI_COMMIT_SHA: head };
+    const judged = shell(job.script.slice(1).join("\n"), clone, { prefix: installed(), env });
+    expect(judged).toEqual({ status: 1, output: expect.stringContaining("error[data-deleted]") });
+  }
 });
 
 test("reports are written beside `pretty`, into a folder that is new", { timeout: BUILD_TIMEOUT }, () => {

@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { PRUNED_CLAIM } from "../support/changes.ts";
 import { snippet } from "../support/manual.ts";
 import { writeFiles } from "../support/run.ts";
 import { POD, POD_WITH_TYPO, POD_WITH_WARNING } from "../support/samples.ts";
@@ -16,7 +17,7 @@ const HOOKS = {
 };
 
 function hooked(name: keyof typeof HOOKS) {
-  const cwd = makeGitRepository({ "old/faulty.yaml": POD_WITH_TYPO, "old/gone.yaml": POD });
+  const cwd = makeGitRepository({ "old/faulty.yaml": POD_WITH_TYPO, "old/gone.yaml": POD, ...PRUNED_CLAIM });
   writeFiles(cwd, HOOKS[name].files);
   succeed(`git add --all && git commit --quiet --no-verify -m first\n${HOOKS[name].setUp}`, cwd);
   const commit = (changed: Record<string, string>) => {
@@ -37,6 +38,12 @@ describe.each(["the plain git hook", "lefthook"] as const)("%s, as in the manual
       status: 0,
       output: expect.stringContaining("duplicate-env"),
     });
+  });
+
+  test("refuses a commit that deletes data", () => {
+    const { cwd, commit } = hooked(name);
+    succeed("git rm --quiet apps/data.yaml", cwd);
+    expect(commit({})).toEqual({ status: 1, output: expect.stringContaining("data-deleted") });
   });
 
   test("lets a commit pass that adds no manifest", () => {

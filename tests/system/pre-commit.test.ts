@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { PRUNED_CLAIM } from "../support/changes.ts";
 import { makeFolder, writeFiles } from "../support/run.ts";
 import { POD, POD_WITH_TYPO, POD_WITH_WARNING, TOASTER, TOASTER_CRD } from "../support/samples.ts";
 import { BUILD_TIMEOUT, makeGitRepository, recipe, shell, succeed } from "../support/user.ts";
@@ -63,6 +64,16 @@ describe("the real pre-commit", { timeout: BUILD_TIMEOUT }, () => {
     const { status, output } = commit({ "apps/toaster.yaml": TOASTER.replace("slots", "slot") });
     expect({ status, output }).toEqual({ status: 1, output: expect.stringContaining("did you mean `slots`") });
     expect(output).not.toContain("old/pod.yaml");
+  });
+
+  test("judges the change since HEAD, also one that only deletes, unless it is told not to", () => {
+    const { cwd, commit } = hooked("kubevet", PRUNED_CLAIM);
+    succeed("git rm --quiet apps/data.yaml", cwd);
+    expect(commit({})).toEqual({ status: 1, output: expect.stringContaining("error[data-deleted]") });
+    expect(commit({ ".kubevet.yaml": "allowDeletion: [PersistentVolumeClaim/shop/data]\n" }).status).toBe(0);
+    const off = hooked("kubevet\n        args: [--no-against]", PRUNED_CLAIM);
+    succeed("git rm --quiet apps/data.yaml", off.cwd);
+    expect(off.commit({}).status).toBe(0);
   });
 
   test("passes YAML and JSON that are no manifests", () => {
