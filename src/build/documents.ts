@@ -35,7 +35,7 @@ const TEMPLATE = { as: "skip", reason: "template", silent: false } as const;
 export const SKIPPED_ROLES: Partial<Record<Role, Skip>> = {
   "chart-file": { reason: "Helm chart settings", silent: true },
   "generator-input": { reason: "input of a kustomize generator", silent: true },
-  "test-step": { reason: "step of a Chainsaw test, which may hold expressions", silent: false },
+  "test-step": { reason: "pattern or input of a test", silent: false },
   "kustomize-config": { reason: "kustomize configuration", silent: true },
 };
 

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type Path, valueAt } from "../base/json.ts";
+import { child, isList, isObject, type Json, listAt, type Path, valueAt } from "../base/json.ts";
 import { type Build, type Built, type Gap, withGaps } from "../model/built.ts";
 import type { Expectation } from "../model/unit.ts";
 import { unknownValue } from "../model/unknown.ts";
@@ -11,7 +11,8 @@ export function withExpectations(build: Build, expects: readonly Expectation[] =
   function* objects(): Generator<Built> {
     for (const object of build.objects) {
       const own = expects.filter(({ kind }) => kind === undefined || kind === object.value.kind);
-      const value = own.reduce<Json>((whole, { path }) => supplied(whole, path), object.value);
+      const paths = own.flatMap(({ path }) => (path.at(-1) === "namespace" ? [path, ...accountsOf(object)] : [path]));
+      const value = paths.reduce<Json>(supplied, object.value);
       // A missing namespace is unknown in any case.
       const absent = own.filter(({ path }) => path[0] !== "metadata" && (valueAt(object.value, path) ?? null) === null);
       const gaps = absent.map(({ path }): Gap => ({ path, reason: "patch", message: EXPECTED }));
@@ -19,6 +20,13 @@ export function withExpectations(build: Build, expects: readonly Expectation[] =
     }
   }
   return { ...build, objects: objects() };
+}
+
+/** kustomize gives a binding's subjects the namespace that it gives their accounts. */
+function accountsOf({ value }: Built): Path[] {
+  return listAt(value, "subjects").flatMap((subject, index) =>
+    child(subject, "kind") === "ServiceAccount" ? [["subjects", index, "namespace"]] : [],
+  );
 }
 
 function supplied(value: Json | undefined, [step, ...rest]: Path): Json {

@@ -74,7 +74,7 @@ export function readDormancy(graph: Graph, gitOps: () => GitOps, takers: Takers)
   return {
     expectationsOf(part) {
       const { kind, path } = splitPartId(part);
-      const lacksNamespace = graph.isCommentedOut(path) || (kind === "kustomization" && outlineOf(path).isComponent);
+      const lacksNamespace = graph.commentedOutAs(path) || (kind === "kustomization" && outlineOf(path).isComponent);
       const fields = expectations("").get(part) ?? [];
       return lacksNamespace ? [NAMESPACE, ...fields] : fields;
     },

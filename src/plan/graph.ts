@@ -21,8 +21,8 @@ export interface Graph {
   readonly tree: Tree;
   linksOf(folder: string): readonly Link[];
   outlineOf(folder: string): Outline;
-  /** Some kustomization has it in a list, behind a `#`. */
-  isCommentedOut(path: string): boolean;
+  /** What it was to a kustomization that has it in a list, behind a `#`. */
+  commentedOutAs(path: string): Purpose | undefined;
   /** The folders that have a kustomization. */
   kustomizations(): ReadonlySet<string>;
   mentionsOf(path: string): readonly Mention[];
@@ -53,7 +53,8 @@ export function readGraph(tree: Tree): Graph {
   });
 
   const commentedOut = tree.memo.define("commented-out", () => {
-    return new Set([...index("").folders].flatMap((folder) => outlineOf(folder).commentedOut));
+    const links = [...index("").folders].flatMap((folder) => outlineOf(folder).commentedOut);
+    return new Map(links.map(({ path, purpose }) => [path, purpose]));
   });
 
   const mentionsOf = (path: string): readonly Mention[] => {
@@ -110,7 +111,7 @@ export function readGraph(tree: Tree): Graph {
     tree,
     linksOf,
     outlineOf,
-    isCommentedOut: (path) => commentedOut("").has(path),
+    commentedOutAs: (path) => commentedOut("").get(path),
     kustomizations: () => index("").folders,
     mentionsOf,
     parentsOf,

@@ -6,7 +6,7 @@ import type { Tree } from "../model/tree.ts";
 import { kustomizationFile } from "../model/tree-walk.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { readEntries } from "../yaml/read.ts";
-import { kustomizationIn } from "./links.ts";
+import { kustomizationIn, type Link } from "./links.ts";
 
 /** A field under `spec` that a patch gives to every object of a kind. */
 interface Default {
@@ -19,21 +19,33 @@ export interface Outline {
   readonly isComponent: boolean;
   /** It changes nothing in what it lists. */
   readonly onlyLists: boolean;
-  readonly commentedOut: readonly string[];
+  /** The entries of its lists that stand behind a `#`. */
+  readonly commentedOut: readonly Link[];
   readonly defaults: readonly Default[];
 }
 
 export function readOutline(tree: Tree, folder: string): Outline {
   const kustomization = kustomizationIn(tree, folder);
   const text = tree.text(kustomizationFile(tree, folder) ?? folder) ?? "";
-  const names = Array.from(text.matchAll(/^ *#[ #]*- +([\w./-]+) *(?:#.*)?\r?$/gm), ([, name = ""]) => name);
-  const known = new Set([...tree.list(folder), ".", ".."]);
   return {
     isComponent: kustomization.kind === "Component",
     onlyLists: Object.keys(kustomization).every((key) => /^(?:apiVersion|kind|metadata|resources|bases)$/.test(key)),
-    commentedOut: names.filter((name) => known.has(name.split("/")[0] ?? "")).map((name) => absolute(folder, name)),
+    commentedOut: commentedOutIn(tree, folder, text),
     defaults: objectsAt(kustomization, "patches").flatMap((entry) => defaultsIn(tree, folder, entry)),
   };
+}
+
+const COMMENTED_ENTRY = /^ *#[ #]*(?:- +|(?:- +)?(path): +)([\w./-]+) *(?:#.*)?$/;
+
+function commentedOutIn(tree: Tree, folder: string, text: string): Link[] {
+  const known = new Set([...tree.list(folder), ".", ".."]);
+  let key = "";
+  return text.split(/\r?\n/).flatMap((line): Link[] => {
+    key = /^(?:# ?)?(\w+):/.exec(line)?.[1] ?? key;
+    const [, isPath, name = ""] = COMMENTED_ENTRY.exec(line) ?? [];
+    if (!known.has(name.split("/")[0] ?? "")) return [];
+    return [{ path: absolute(folder, name), purpose: isPath || key.startsWith("patches") ? "patch" : "resource" }];
+  });
 }
 
 export function defaultsIn(tree: Tree, folder: string, entry: Json | undefined): Default[] {

@@ -28,7 +28,8 @@ export function strayPatchTest(graph: Graph): (file: string) => boolean {
       foldersAbove(tree, file).some((above) => graph.kustomizations().has(above)));
 
   const inUse = tree.memo.define("objects-in-use", (kind) => {
-    const isResource = (file: string): boolean => graph.mentionsOf(file).some(({ purpose }) => purpose === "resource");
+    const isResource = (file: string): boolean =>
+      graph.commentedOutAs(file) === "resource" || graph.mentionsOf(file).some(({ purpose }) => purpose === "resource");
     const objects = tree.mentioning(kind).filter(isResource).flatMap(valuesIn);
     return grouped(
       objects.filter((object) => object.kind === kind),
@@ -48,7 +49,10 @@ export function strayPatchTest(graph: Graph): (file: string) => boolean {
     return isNamed(file) ? !objects.some(isWholeWorkload) : objects.length > 0 && objects.every(isFragment);
   };
   const isPatch = tree.memo.define("is-stray-patch", byContent, ALWAYS);
-  return (file) => (isNamed(file) || isAmongKustomize(file)) && isPatch(file);
+  return (file) => {
+    const former = graph.commentedOutAs(file);
+    return former ? former === "patch" : (isNamed(file) || isAmongKustomize(file)) && isPatch(file);
+  };
 }
 
 function lacksPartOf(object: JsonObject, whole: JsonObject): boolean {

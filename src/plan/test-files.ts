@@ -25,8 +25,8 @@ function filesNamedBy(tree: Tree, test: string): [string, TestRole][] {
   const text = tree.text(test) ?? "";
   const group = TEST_GROUP.exec(text)?.[1];
   if (!group) return [];
-  // Any value in a file of Chainsaw's may be an expression.
-  const role = group === "chainsaw.kyverno.io" ? "test-step" : "fragment";
+  // KUTTL compares real fields. Chainsaw's values may be expressions, and the others never reach a cluster.
+  const role = group === "kuttl.dev" ? "fragment" : "test-step";
   return Array.from(text.matchAll(FILE_NAME)).flatMap(({ 1: own, 2: written = "", index }) => {
     const key = own ?? LIST_KEY.exec(text.slice(Math.max(index - 2000, 0), index))?.[1] ?? "";
     if (WHOLE.test(key)) return [];

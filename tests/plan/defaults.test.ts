@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { binding, scenario } from "../support/repositories.ts";
 import { checkFiles } from "../support/run.ts";
 
 const CRD = `apiVersion: apiextensions.k8s.io/v1
@@ -58,4 +59,9 @@ test.each([
   ["a file beside the Kustomization", "{ kind: Widget }", "cluster/widget.yaml"],
 ])("%s excuses nothing", async (_, target, file) => {
   expect(await errors(target, file, "{ colour: red }")).toEqual(["`size` is required in `spec`"]);
+});
+
+scenario("a Component's binding gets its namespace from whoever takes it in", {
+  "kustomization.yaml": { kind: "Component", resources: ["a.yaml"] },
+  "a.yaml": binding(),
 });

@@ -114,6 +114,18 @@ describe("what nothing applies", () => {
     expect(unitOf("main/b.yaml")?.source).toMatchObject({ expects: [{ path: ["metadata", "namespace"] }] });
   });
 
+  test("a patch that is commented out stays one, and so does its neighbour", () => {
+    const part = { ...widget(), spec: {} };
+    const { roleOf } = planOf({
+      "live/kustomization.yaml": "resources:\n  # - ../w/whole.yaml\npatches:\n  # - path: ../w/a.yaml\n",
+      "w/kustomization.yaml": { resources: [] },
+      "w/whole.yaml": widget(),
+      "w/a.yaml": widget({ name: "any" }),
+      "w/b.yaml": part,
+    });
+    expect(["w/whole.yaml", "w/a.yaml", "w/b.yaml"].map(roleOf)).toEqual(["loose", "fragment", "fragment"]);
+  });
+
   test("an umbrella only lists what Flux applies", () => {
     const { unitOf } = planOf({
       "ks.yaml": flux("a", "./apps/a"),
@@ -136,6 +148,6 @@ describe("what nothing applies", () => {
       }),
       ...Object.fromEntries(["policy", "pods", "ready-1"].map((name) => [`${name}.yaml`, configMap()])),
     });
-    expect(["policy.yaml", "pods.yaml", "ready-1.yaml"].map(roleOf)).toEqual(["loose", "fragment", "test-step"]);
+    expect(["policy.yaml", "pods.yaml", "ready-1.yaml"].map(roleOf)).toEqual(["loose", "test-step", "test-step"]);
   });
 });
