@@ -43,6 +43,12 @@ export function projectsFor(
     const settings = once(() => globalProjects(home === cluster ? objects : context.objectsIn(home), context));
     const projectsNamed = (names: readonly (string | undefined)[]): JsonObject[] =>
       names.flatMap((name) => byName.get(name)?.map(context.sent) ?? []);
+    // A project with no destination is of no use but as a global one.
+    const unfit = once(() =>
+      members.flatMap((member) =>
+        listAt(context.sent(member), "spec", "destinations").length > 0 ? [] : member.header.name,
+      ),
+    );
 
     return memoised((name: string | undefined): Project | undefined => {
       const [member, ...others] = byName.get(name) ?? [];
@@ -56,7 +62,9 @@ export function projectsFor(
           .map((entry) => stringAt(entry, "projectName")),
       );
       const sure = labels ? projectsNamed(reaching() ?? []) : [];
-      const possible = once(() => projectsNamed(reaching() ?? mentionedAsGlobal(context.tree)));
+      const possible = once(() =>
+        projectsNamed(reaching() ?? [...mentionedAsGlobal(context.tree), ...(labels ? unfit() : [])]),
+      );
       return {
         member,
         mayInheritMore: !!labels && !settings(),

@@ -69,14 +69,25 @@ export default defineBatchRule({
       for (const { name, isSubstituted } of fact)
         if (isSubstituted && substitutes(member.batch)) users.set(name, member.batch);
     }
-    for (const { member, fact } of facts) {
+    const lacking = facts.filter(
+      ({ member: { batch, implied }, fact }) =>
+        batch.kind === "flux" &&
+        !implied &&
+        !substitutes(batch) &&
+        fact.some((use) => !use.isSubstituted && users.has(use.name)),
+    );
+    // Where most go without, and the cluster still runs, something out of view gives them their variables.
+    if (
+      new Set(lacking.map(({ member }) => member.batch)).size > Math.max(2, objects.batches.filter(substitutes).length)
+    )
+      return;
+    for (const { member, fact } of lacking) {
       const own = placeOf(member.batch, "spec");
-      if (!own || substitutes(member.batch) || member.implied) continue;
       const told = new Set<string>();
       for (const { name, path, isSubstituted } of fact) {
         const user = users.get(name);
         const other = user && placeOf(user, "spec", "postBuild");
-        if (!other || isSubstituted || told.has(name)) continue;
+        if (!own || !other || isSubstituted || told.has(name)) continue;
         told.add(name);
         report({
           at: member.at(...path),

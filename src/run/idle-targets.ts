@@ -1,9 +1,10 @@
+import { child, valueAt } from "../base/json.ts";
 import type { Build } from "../model/built.ts";
-import { reported } from "../model/finding.ts";
+import { type Location, type Reported, reported } from "../model/finding.ts";
 import { idText } from "../model/object.ts";
-import type { Unit, UnitId } from "../model/unit.ts";
+import type { Declaration, Unit, UnitId } from "../model/unit.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type Objects, placeKey, type Traced, traceFinding } from "../report/trace.ts";
+import { type Objects, placeKey, type Traced, traceFinding, type Written } from "../report/trace.ts";
 
 /** What became of one patch's `target` in one unit. */
 export interface Target {
@@ -16,16 +17,20 @@ export interface Target {
 export function targetsOf({ uses = [], fails }: Build, { source }: Unit, objects: Objects): Target[] {
   return uses.flatMap(({ at, idle }) => {
     const written = traceFinding(reported("", "unchecked", { at, message: "" }), objects).at;
-    // A patch that a parent hands down to all its children is a default, which need not apply to any.
-    const isHandedDown =
-      at.built && "declaration" in source && idText(written.object) !== idText(source.declaration.at.object);
-    if (isHandedDown || (at.built && written.inside)) return [];
+    if (at.built && "declaration" in source && isStanding(at, written, idle, source.declaration)) return [];
     return {
       place: placeKey(written),
       file: written.object.file,
       idle: idle && !fails ? traceFinding(idle, objects) : undefined,
     };
   });
+}
+
+/** A patch that a parent hands down, or one for whichever objects have a kind or a label, need not apply to any today. */
+function isStanding(at: Location, written: Written, idle: Reported | undefined, declaration: Declaration): boolean {
+  if (written.inside || idText(written.object) !== idText(declaration.at.object)) return true;
+  const target = valueAt(declaration.object, at.path.slice(declaration.at.path.length));
+  return !!idle && !idle.suggestion && !child(target, "name");
 }
 
 /** The patches of a unit that match nothing in any unit: a Component's may be meant for another overlay. */

@@ -13,6 +13,7 @@ import { below, withMetadata } from "../overrides.ts";
 import { isEncrypted, maskCiphertext, maskPlaceholders, maskStrings } from "../placeholders.ts";
 import { kustomizationOf } from "./kustomization.ts";
 import { invalidNames, mishapFindings } from "./mishaps.ts";
+import { mayGainVariables } from "./mutators.ts";
 import { substitute } from "./substitute.ts";
 import { inheritedUnknowns, variablesOf } from "./variables.ts";
 
@@ -49,7 +50,7 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
   const kustomization = kustomizationOf(tree, source, contents);
   const build = context.kustomize({ folder, kustomization, restrictsLoading: false, hidden });
   const faults: Reported[] = [];
-  const postBuild = postBuildOf(source, faults);
+  const postBuild = postBuildOf(source, mayGainVariables(tree), faults);
   const changes = [child(spec, "patches"), child(spec, "components"), ...listAt(spec, "components")];
   const objects = build.objects
     .filter(({ value }) => headerOf(value).groupKind !== "Kustomization.kustomize.config.k8s.io")
@@ -76,8 +77,8 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
   };
 };
 
-function postBuildOf(source: FluxSource, faults: Reported[]): (object: Built) => Built {
-  const variables = variablesOf(source);
+function postBuildOf(source: FluxSource, mayGainMore: boolean, faults: Reported[]): (object: Built) => Built {
+  const variables = variablesOf(source, mayGainMore);
   const inherited = inheritedUnknowns(source);
   const names = variables ? invalidNames(variables) : [];
   const maskInherited = (object: Built): Built =>

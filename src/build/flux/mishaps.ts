@@ -33,8 +33,9 @@ export function mishapFindings(object: Built, mishaps: readonly Mishap[], variab
   return mishaps.flatMap((mishap) => {
     const key = JSON.stringify([mishap.path, mishap.cause === "undefined" && mishap.expansion.name]);
     const finding = told.has(key) ? undefined : findingOf(object, mishap, variables);
-    if (finding) told.add(key);
-    return finding ?? [];
+    if (!finding) return [];
+    told.add(key);
+    return variables.isAssumed ? { ...finding, severity: "warning" } : finding;
   });
 }
 
@@ -87,8 +88,11 @@ function undefinedVariable(object: Built, place: Place, use: Expansion, variable
   });
 }
 
-function substitutedBy({ at }: Variables): Related {
-  return { at, label: "substitution is turned on here" };
+function substitutedBy({ at, isAssumed }: Variables): Related {
+  const label = isAssumed
+    ? "a webhook or a policy of this repository may turn substitution on for this"
+    : "substitution is turned on here";
+  return { at, label };
 }
 
 /** The script sets the variable itself, or a container's `env` does, to something other than Flux's variable. */

@@ -17,12 +17,13 @@ export interface Variables {
   readonly isOpen: boolean;
   /** Where `postBuild` is written. */
   readonly at: Location;
+  /** It has no variable as it is written, and an admission policy may or may not give it some. */
+  readonly isAssumed?: boolean;
 }
 
 /** Nothing when Flux substitutes nothing, as it does not for a `postBuild` with no variable. */
-export function variablesOf({ declaration, variableSources }: FluxSource): Variables | undefined {
+export function variablesOf({ declaration, variableSources }: FluxSource, mayGainMore: boolean): Variables | undefined {
   const postBuild = valueAt(declaration.object, ["spec", "postBuild"]);
-  if (!postBuild) return undefined;
   const at = below(declaration.at, "spec", "postBuild");
   const defined = new Map<string, Variable>();
   let isOpen = false;
@@ -50,7 +51,7 @@ export function variablesOf({ declaration, variableSources }: FluxSource): Varia
     define(name, value, below(at, "substitute", name));
   }
   const isActive = isOpen || defined.size > 0 || stringAt(postBuild, "substituteStrategy") === "Always";
-  return isActive ? { defined, isOpen, at } : undefined;
+  return isActive || mayGainMore ? { defined, isOpen: isOpen || mayGainMore, at, isAssumed: !isActive } : undefined;
 }
 
 /** The variables that the declaration's own maker left unknown. They reach the objects through patches and names. */
