@@ -2,7 +2,7 @@ import { child, formatPath, isObject, valueAt } from "../base/json.ts";
 import { nearest } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
-import { type Finding, safeFix, unsafeFix } from "../model/finding.ts";
+import { type Finding, safeFix, spellingFix, unsafeFix } from "../model/finding.ts";
 import { type Format, portName } from "../model/names.ts";
 import type { ObjectContext } from "./rule.ts";
 
@@ -157,7 +157,8 @@ export class Checks {
     const { value } = field;
     if (value === undefined || allowed.includes(value)) return;
     const message = `${nameOf(field)} is ${quoted(value)}, and must be ${listed(allowed.map(quoted))}${tail(when)}`;
-    this.invalid(field, message, suggesting(field, nearest(value, allowed), safeFix));
+    const meant = nearest(value, allowed);
+    this.invalid(field, message, meant ? suggesting(field, meant, spellingFix(value, meant, allowed)) : {});
   }
 
   /** For a string that has a default, which "" also gets. */

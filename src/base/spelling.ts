@@ -2,6 +2,22 @@ import { quoted } from "./text.ts";
 
 const LONGEST_NAME = 100;
 const NEGATION = /^(?:un|in|de|no|non|dis)$/;
+const NEGATING_WORD = /^(?:no|non|not|anti)$/;
+const OPPOSITES: readonly (readonly string[])[] = [
+  ["allow", "deny"],
+  ["allowed", "denied"],
+  ["ingress", "egress"],
+  ["include", "exclude"],
+  ["included", "excluded"],
+  ["enable", "disable"],
+  ["enabled", "disabled"],
+  ["internal", "external"],
+  ["import", "export"],
+  ["encrypt", "decrypt"],
+  ["pre", "post"],
+  ["in", "out"],
+  ["on", "off"],
+];
 
 let levenshtein: typeof import("fast-levenshtein") | undefined;
 
@@ -81,6 +97,22 @@ export function nearest(written: string, candidates: Iterable<string>): string |
     lowest = Math.min(lowest, cost);
   }
   return best;
+}
+
+/** Another candidate that `written` may stand for as well as for `meant`, its opposite included. */
+export function rivalOf(written: string, meant: string, candidates: Iterable<string>): string | undefined {
+  if (folded(written) === folded(meant)) return undefined;
+  return [...candidates].find((other) => other !== meant && slipCost(written, other) < Infinity);
+}
+
+/** Whether `meant` is the one sensible reading of `written`: it has no rival, and turns no word into its opposite. */
+export function isSureSlip(written: string, meant: string, candidates: Iterable<string>): boolean {
+  const [wrote, wanted] = [wordsOf(written), wordsOf(meant)];
+  const [lost, gained] = [wrote.filter((it) => !wanted.includes(it)), wanted.filter((it) => !wrote.includes(it))];
+  const isOpposite = (a: string, b: string): boolean =>
+    areOpposed(a, b) || OPPOSITES.some((pair) => pair.includes(a) && pair.includes(b));
+  const negates = folded(written) !== folded(meant) && [...lost, ...gained].some((word) => NEGATING_WORD.test(word));
+  return !negates && !lost.some((a) => gained.some((b) => isOpposite(a, b))) && !rivalOf(written, meant, candidates);
 }
 
 /** The end of a message, or nothing when no candidate is near. */

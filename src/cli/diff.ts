@@ -1,7 +1,5 @@
 import type { StructuredPatchHunk } from "diff";
-import { maskLine, mayHoldSecrets } from "../report/secrets.ts";
-import { splitDocuments } from "../yaml/documents.ts";
-import { countUpTo, Lines } from "../yaml/lines.ts";
+import { maskLine, secretLines } from "../report/secrets.ts";
 
 const CONTEXT = 3;
 /** Finding the shortest diff takes time by the square of the lines that differ. */
@@ -39,7 +37,7 @@ function wholeFile(before: string, after: string): StructuredPatchHunk {
   return { oldStart: 1, oldLines: old.count, newStart: 1, newLines: now.count, lines: [...old.lines, ...now.lines] };
 }
 
-type SecretTest = (side: "before" | "after", line: number) => boolean;
+type SecretTest = (line: number) => boolean;
 
 function linesOf(hunk: StructuredPatchHunk, inSecret: SecretTest): { line: string; secret: boolean }[] {
   const next = { before: hunk.oldStart, after: hunk.newStart };
@@ -49,24 +47,13 @@ function linesOf(hunk: StructuredPatchHunk, inSecret: SecretTest): { line: strin
     if (line.startsWith("\\")) return { line, secret: false };
     const side = line.startsWith("+") ? "after" : "before";
     if (line.startsWith(" ")) next.after++;
-    return { line, secret: inSecret(side, next[side]++) };
+    return { line, secret: inSecret(next[side]++) };
   });
   return [{ line: header, secret: false }, ...body];
 }
 
-/** A document counts on both sides if it does on either, since the fix may be to the spelling of `Secret`. */
+/** A fix may be to the spelling of `Secret`, so a line counts if it does on either side. */
 function secretTest(before: string, after: string): SecretTest {
-  const survey = (text: string): { firstLines: number[]; secret: boolean[] } => {
-    const documents = [...splitDocuments(text)];
-    const lines = new Lines(text);
-    return {
-      firstLines: documents.map(({ start }) => lines.lineAt(start)),
-      secret: documents.map(({ start, end }) => mayHoldSecrets(text.slice(start, end))),
-    };
-  };
-  const sides = { before: survey(before), after: survey(after) };
-  const secret = sides.before.secret.map((is, index) => is || sides.after.secret[index]);
-  // JSON documents can share a line.
-  if (before.trimStart().startsWith("{") && secret.includes(true)) return () => true;
-  return (side, line) => secret[countUpTo(sides[side].firstLines, line) - 1] ?? false;
+  const sides = [secretLines(before), secretLines(after)];
+  return (line) => sides.some((isSecret) => isSecret(line));
 }

@@ -117,11 +117,14 @@ function save({ original, text }: Change, session: Session, notes: string[]): bo
   try {
     // A rename would replace a read-only file without complaint.
     accessSync(file, constants.W_OK);
-    writeAtomically(file, encodeText(text, original.encoding));
+    writeAtomically(file, encodeText(text, original.encoding), () => {
+      const now = readText(file);
+      if (!("text" in now) || now.text !== original.text) throw new Error("it was changed while kubevet worked on it");
+    });
     return true;
   } catch (error) {
     notes.push(`${original.name} was not fixed: ${causeOf(error)}`);
-    session.setBuffer(original.name, original);
+    session.setBuffer(original.name);
     return false;
   }
 }

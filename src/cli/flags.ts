@@ -21,6 +21,7 @@ export const SETTING_FLAGS = {
   "fresh-cluster": { type: "boolean", describe: "The cluster has nothing but Kubernetes, --crds and this input" },
   "require-schemas": { type: "boolean", describe: "An object without a schema is an error" },
   literal: { type: "boolean", describe: "The input is exactly what is sent: no patches, variables or skipping" },
+  untrusted: { type: "boolean", describe: "The repository is a stranger's: only flags can run programs or fetch" },
   config: { type: "string", describe: "Use this config, not the nearest .kubevet.yaml" },
   "no-config": { type: "boolean", describe: "Use no config" },
   "no-cache": { type: "boolean", describe: "Neither read nor write the cache" },
@@ -89,6 +90,7 @@ export function optionsOf(flags: CheckFlags): Options {
     tryAgainst: flags["no-against"] ? undefined : flags["try-against"],
     deleted: flags.deleted,
     allowDeletion: flags["allow-deletion"],
+    untrusted: flags.untrusted,
     config: flags["no-config"] ? false : flags.config,
     cache: !flags["no-cache"],
   };

@@ -58,6 +58,8 @@ export interface Config {
   readonly file: string;
   readonly text: string;
   readonly values: ConfigValues;
+  /** What of it is ignored, and why. */
+  readonly notes?: readonly string[];
   /** An error that names the file and the line of a setting. */
   fault(path: Path, message: string, part?: "key"): UsageError;
   /** A scalar in the characters that were typed: a bare `1.30` is a version, not the number 1.3. */

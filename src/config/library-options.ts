@@ -34,6 +34,7 @@ const SHAPES: Readonly<Record<keyof CheckOptions, Shape>> = {
   tryAgainst: TEXT,
   deleted: SWITCH,
   allowDeletion: TEXTS,
+  untrusted: SWITCH,
   cache: SWITCH,
   config: FILE,
   baseline: FILE,

@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
+import { UsageError } from "../base/errors.ts";
 import { absolute, folderOf, inFolder, isWithin, relativeTo, upwardSearch } from "../base/paths.ts";
 import type { Options } from "../model/options.ts";
+import { liesOutside } from "../system/disk.ts";
 import type { Reach } from "../system/file-tree.ts";
-import { CONFIG_NAMES, readConfig } from "./config.ts";
+import { CONFIG_NAMES, type Config, readConfig } from "./config.ts";
 import { createProfile, type Profile } from "./settings.ts";
+import { distrusted } from "./untrusted.ts";
 
 /** Finds the config and the repository that a path belongs to. */
 export interface ConfigSearch {
@@ -24,13 +27,23 @@ export function openConfigSearch(options: Options, cwd: string): ConfigSearch {
   const isTooWide = (folder: string): boolean =>
     folder === folderOf(folder) || [homedir(), tmpdir()].some((wide) => isWithin(folder, absolute(cwd, wide)));
 
+  function configAt(file: string): Config {
+    const [shown, root] = [relativeTo(cwd, file), gitRootOf(folderOf(file))];
+    // One that a flag names, and that is in no repository, is the user's own.
+    if (!options.untrusted || (options.config && !root)) return readConfig(file, shown);
+    if (liesOutside(root ?? folderOf(file), file)) {
+      throw new UsageError(`${shown}: it leads outside the repository, which --untrusted does not allow`);
+    }
+    return distrusted(readConfig(file, shown), root);
+  }
+
   return {
     profileIn(folder) {
       const home = options.config === undefined ? configFolderOf(folder) : undefined;
       let profile = profiles.get(home);
       if (!profile) {
         const file = options.config ? absolute(cwd, options.config) : home && configIn(home);
-        profile = createProfile(file ? readConfig(file, relativeTo(cwd, file)) : undefined, options, cwd);
+        profile = createProfile(file ? configAt(file) : undefined, options, cwd);
         profiles.set(home, profile);
       }
       return profile;

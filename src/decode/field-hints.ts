@@ -1,5 +1,5 @@
 import { child, formatPath, isObject, type Json, type Path } from "../base/json.ts";
-import { nearest, wordsOf } from "../base/spelling.ts";
+import { isSureSlip, nearest, rivalOf, wordsOf } from "../base/spelling.ts";
 import { quoted } from "../base/text.ts";
 import type { ApplierName } from "../model/applier.ts";
 import type { KindSchema, Schema, SchemaSource } from "../model/schema.ts";
@@ -48,7 +48,8 @@ export function hintFor(stray: Stray, context: HintContext): Hint {
     return { help: "its schema lists no fields here: the CRD needs them, or `x-kubernetes-preserve-unknown-fields`" };
   }
 
-  const spelling = nearest(stray.key, Object.keys(schema.properties ?? {}));
+  const fields = Object.keys(schema.properties ?? {});
+  const spelling = nearest(stray.key, fields);
   const free = spelling !== undefined && !Object.hasOwn(stray.parent, spelling) ? spelling : undefined;
   const home = homeOf(stray, context.root, context.kind.schema);
   const renamed = (suggestion: string, certain: boolean): Hint => ({
@@ -56,7 +57,12 @@ export function hintFor(stray: Stray, context: HintContext): Hint {
     certain,
     targets: [[...stray.path, suggestion]],
   });
-  if (free && suits(value, propertyOf(schema, free) ?? {})) return renamed(free, !home || home.cost > 1);
+  if (free && suits(value, propertyOf(schema, free) ?? {})) {
+    const others = fields.filter((name) => !Object.hasOwn(stray.parent, name));
+    const rival = rivalOf(stray.key, free, others);
+    const hint = renamed(free, (!home || home.cost > 1) && isSureSlip(stray.key, free, others));
+    return rival ? { ...hint, help: `write ${quoted(free)} or ${quoted(rival)}, whichever is meant` } : hint;
+  }
   if (home) return { targets: [[...home.path, stray.key]], help: `it belongs ${describePlace(home.path)}` };
   if (free) return renamed(free, false);
   // A catalog may lag, and then a longer name is likely to be a newer field.

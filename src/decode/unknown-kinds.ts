@@ -1,7 +1,7 @@
 import type { JsonObject } from "../base/json.ts";
 import { nearest } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
-import { type Finding, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
+import { type Finding, type Reported, reported, spellingFix, unsafeFix } from "../model/finding.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { apiVersionOf } from "../model/object.ts";
 import type { KindName, KindSchema } from "../model/schema.ts";
@@ -96,8 +96,13 @@ function wrongKind(name: KindName, suggestion: string | undefined, options: Deco
   const at = { object: options.id, path: ["kind"] };
   const message = `${quoted(apiVersionOf(name.group, name.version))} has no kind ${quoted(name.kind)}`;
   if (!suggestion) return unknownKind({ at, message });
+  const kinds = options.schemas.names().flatMap(({ group, kind }) => (group === name.group ? kind : []));
   const exists = options.schemas.find({ ...name, kind: suggestion })?.served ?? false;
-  const fix = (exists ? safeFix : unsafeFix)(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion });
+  const fix = (exists ? spellingFix(name.kind, suggestion, kinds) : unsafeFix)(`use ${quoted(suggestion)}`, {
+    at,
+    op: "set",
+    value: suggestion,
+  });
   return unknownKind({ at, message, suggestion, fix });
 }
 

@@ -1,4 +1,5 @@
 import type { Json, Path } from "../base/json.ts";
+import { isSureSlip } from "../base/spelling.ts";
 import type { ObjectId } from "./object.ts";
 
 export const OUTCOMES = ["rejected", "dropped", "out-of-order", "breaks", "deprecated", "policy", "unchecked"] as const;
@@ -98,6 +99,11 @@ export function safeFix(title: string, ...patches: Patch[]): Fix {
 
 export function unsafeFix(title: string, ...patches: Patch[]): Fix {
   return { title, safety: "unsafe", patches };
+}
+
+/** Safe only when the suggestion is the one sensible reading of what is written. */
+export function spellingFix(written: string, meant: string, candidates: Iterable<string>): typeof safeFix {
+  return isSureSlip(written, meant, candidates) ? safeFix : unsafeFix;
 }
 
 /** What `explain`, the rule reference and SARIF say about a rule. */

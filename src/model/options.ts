@@ -26,6 +26,8 @@ export interface Options {
   readonly deleted?: boolean;
   /** Objects whose deletion is meant, as `Kind/namespace/name`. */
   readonly allowDeletion?: readonly string[];
+  /** The repository is a stranger's: only these options can run a program, use the network or reach outside it. */
+  readonly untrusted?: boolean;
   /** A config file, or false for none. Default: the nearest `.kubevet.yaml` above each file. */
   readonly config?: string | false;
   /** Default: true. */

@@ -5,7 +5,7 @@ import type { Diagnostic, Place } from "../model/report.ts";
 import type { Tree } from "../model/tree.ts";
 import { asWritten } from "../model/unknown.ts";
 import { createLocator } from "../yaml/locate.ts";
-import { maskLine, mayHoldSecrets } from "./secrets.ts";
+import { isSecretKind, maskLine, secretLines } from "./secrets.ts";
 import type { Traced, Written } from "./trace.ts";
 
 // A longer line is minified JSON or a blob, which helps nobody as an excerpt.
@@ -31,13 +31,13 @@ export function locate(findings: readonly Traced[], tree: Tree): Diagnostic[] {
 
 function spotsIn(text: string, places: readonly Written[]): Spot[] {
   const locator = createLocator(text);
-  const hasSecrets = mayHoldSecrets(text);
+  const isBesideSecrets = secretLines(text);
   return places.map((at) => {
     const span = at.span ?? locator.spanOf(at);
     const line = locator.lineText(span.line);
     const isWholeLine = span.line === span.endLine && span.endColumn === 1;
     if (line.length > LONGEST_EXCERPT || (isWholeLine && at.object.document < 0)) return span;
-    const isMasked = hasSecrets || at.kind === "Secret";
+    const isMasked = isSecretKind(at.kind) || isBesideSecrets(span.line);
     return { ...span, excerpt: isMasked ? maskLine(line, at.kind, at.span ? undefined : at.path) : line };
   });
 }

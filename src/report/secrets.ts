@@ -1,32 +1,55 @@
-import { type Json, type Path, valueAt } from "../base/json.ts";
+import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
+import { memoised } from "../base/lazy.ts";
 import { quoted } from "../base/text.ts";
 import type { Reported } from "../model/finding.ts";
+import { splitDocuments } from "../yaml/documents.ts";
+import { countUpTo, Lines, type Range } from "../yaml/lines.ts";
 
-// Loose on purpose: it must also catch a Secret that is misspelled, broken, or embedded in another object.
-const MAY_HOLD_SECRETS =
+// Loose on purpose: they must also catch a Secret that is misspelled, broken, or embedded in another object.
+const SIGNS_OF_SECRET =
   /\bkind["']?\s*:\s*["']?(?:secret|[secrt]{5,7}\b)|stringData|secret\w*gen|\bliterals?\b|\bOpaque\b|type["']?: *["']?kubernetes\.io\//i;
+/** A `kind` with an anchor, a tag, an alias or an escape, or on a line of its own, may be any. */
+const UNCLEAR_KIND =
+  /\bkind["']?[ \t]*:[ \t]*(?:[&*!|>]|"[^"\n]*\\|(?:#.*)?\r?\n\s*(?![\s-]|[\w$-]+:))|\?\s+["']?kind\b/;
+const PLAIN_KIND = /^["']?kind["']?: +["']?\w+["']? *\r?$|^\s*\{.*"kind": *"\w+"/m;
+const DATA = /\bdata["']?\s*:|\/data\b|\bvalue["']?\s*:/;
 const SECRET_KIND = /^(?:secret(?!store|provider)|[secrt]{5,7}$)/i;
 const SECRET_FIELDS = /\bdata\b|stringData|secret\w*gen|literal|patch|last-applied/i;
 const HARMLESS_LINE = /^\s*(?:apiVersion|kind|type|name|generateName|namespace|immutable):\s[^{[]*$/;
 const LEADING_KEY = /^\s*(?:- )?["']?[\w./-]+["']?:(?=\s|$)/;
 const HIDDEN = "(hidden)";
+const SHORTEST_UNQUOTED = 6;
 const PUBLIC_FIELDS: ReadonlySet<string | number> = new Set(["apiVersion", "kind", "type", "immutable", "metadata"]);
+const PUBLIC_METADATA: ReadonlySet<string | number> = new Set(["name", "generateName", "namespace", "labels"]);
 
-export function mayHoldSecrets(text: string): boolean {
-  return MAY_HOLD_SECRETS.test(text);
+/** For one document. Unless it says plainly what it is, any data in it may be a Secret's, or a patch of one. */
+function mayHoldSecrets(document: string): boolean {
+  if (SIGNS_OF_SECRET.test(document) || UNCLEAR_KIND.test(document)) return true;
+  return DATA.test(document) && !PLAIN_KIND.test(document);
 }
 
-function isSecretKind(kind: string | undefined): boolean {
-  return !kind || SECRET_KIND.test(kind);
+/** Says of each line of a text whether it lies in a document that may hold Secrets. */
+export function secretLines(text: string): (line: number) => boolean {
+  const documents = Array.from(splitDocuments(text), ({ start, end }) => ({ start, end }));
+  const lines = new Lines(text);
+  const firstLines = documents.map(({ start }) => lines.lineAt(start));
+  const isSecret = memoised((range: Range | undefined) => mayHoldSecrets(text.slice(range?.start, range?.end)));
+  // JSON documents can share a line.
+  const isJson = text.trimStart().startsWith("{");
+  return (line) => isSecret(isJson ? undefined : documents[countUpTo(firstLines, line) - 1]);
+}
+
+export function isSecretKind(kind: string | undefined): boolean {
+  return !!kind && SECRET_KIND.test(kind);
 }
 
 function isPublic(path: Path): boolean {
-  return PUBLIC_FIELDS.has(path[0] ?? "") && path[1] !== "annotations";
+  return PUBLIC_FIELDS.has(path[0] ?? "") && (path[0] !== "metadata" || PUBLIC_METADATA.has(path[1] ?? "name"));
 }
 
-/** A line of a file that may hold Secrets, with anything that may be a Secret's value starred out. Columns stay. */
+/** A line of a document that may hold Secrets, with anything that may be a Secret's value starred out. Columns stay. */
 export function maskLine(line: string, kind: string | undefined, path: Path | undefined): string {
-  const isSecret = isSecretKind(kind);
+  const isSecret = !kind || isSecretKind(kind);
   if (
     path &&
     (isSecret ? isPublic(path) && HARMLESS_LINE.test(line) : !SECRET_FIELDS.test(`${path.join(" ")} ${line}`))
@@ -38,31 +61,73 @@ export function maskLine(line: string, kind: string | undefined, path: Path | un
 }
 
 /** `{password:hunter2}` lacks a space, so that the value is read as part of the key. */
-export function withoutValuesInKeys(message: string, path: Path, kind: string | undefined): [string, Path] {
-  if (kind !== "Secret" || isPublic(path)) return [message, path];
-  const safe = path.map((step) => (typeof step === "string" ? step.replace(/([:=]).+/s, `$1${HIDDEN}`) : step));
-  return [
-    path.reduce<string>((text, step, i) => text.replaceAll(quoted(step), () => quoted(safe[i] ?? "")), message),
-    safe,
-  ];
+function valueInKey(key: string | number): string | undefined {
+  return typeof key === "string" ? /[:=](.+)/s.exec(key)?.[1] : undefined;
 }
 
-/** The last line of defence: no rule, a user's included, may quote the value of a Secret that it faults. */
-export function withoutSecretValue(finding: Reported, object: Json, kind: string): Reported {
-  if (kind !== "Secret" || isPublic(finding.at.path)) return finding;
-  const value = valueAt(object, finding.at.path);
-  if (value === undefined || typeof value === "object" || value === "") return finding;
-  const hide = (text: string): string => {
-    const unquoted = text.replaceAll(quoted(value), HIDDEN);
-    return String(value).length < 6 ? unquoted : unquoted.replaceAll(String(value), HIDDEN);
-  };
-  const { message, help, effect, suggestion, fix } = finding;
+/** A place that spells a value is given up for the map that holds it. */
+export function withoutValuesInKeys(path: Path, kind: string | undefined): Path {
+  const mayHold = !kind || isSecretKind(kind) || SECRET_FIELDS.test(path.join(" "));
+  const first = mayHold ? path.findIndex(valueInKey) : -1;
+  return first < 0 ? path : path.slice(0, first);
+}
+
+/** The last line of defence: no rule, a user's included, may quote a value of the Secret that it faults. */
+export function withoutSecretValues(finding: Reported, object: Json | undefined): Reported {
+  const values = secretValuesIn(object);
+  if (values.length === 0) return finding;
+  const hide = (text: string): string => values.reduce(hidden, text);
+  const { message, help, effect, suggestion, fix, related } = finding;
+  const isSafe = (text: string): boolean => hide(text) === text;
+  const setsValue = fix?.patches.some(({ op, at }) => op === "set" && !isPublic(at.path));
   return {
     ...finding,
     message: hide(message),
     help: help && hide(help),
     effect: effect && hide(effect),
-    suggestion: suggestion?.includes(String(value)) ? undefined : suggestion,
-    fix: fix?.patches.some(({ op }) => op === "set") ? undefined : fix && { ...fix, title: hide(fix.title) },
+    related: related?.map((other) => ({ ...other, label: hide(other.label) })),
+    suggestion: suggestion && !setsValue && isSafe(suggestion) ? suggestion : undefined,
+    fix:
+      fix && !setsValue && isSafe(JSON.stringify([fix.title, fix.patches.map(({ at }) => at.path)])) ? fix : undefined,
   };
+}
+
+function hidden(text: string, value: string): string {
+  const unquoted = text.replaceAll(quoted(value), HIDDEN);
+  return value.length < SHORTEST_UNQUOTED ? unquoted : unquoted.replaceAll(value, HIDDEN);
+}
+
+const knownValues = new WeakMap<object, readonly string[]>();
+
+/** Of a Secret, of what may be one that has lost its kind, or of a kustomization's generators. The longest first. */
+function secretValuesIn(object: Json | undefined): readonly string[] {
+  if (!isObject(object)) return [];
+  const { kind } = object;
+  const isSecret = typeof kind === "string" ? isSecretKind(kind) : "data" in object || "stringData" in object;
+  const generators = Object.keys(object).filter((key) => /^secret\w*gen/i.test(key));
+  if (!isSecret && generators.length === 0) return [];
+  if (!knownValues.has(object)) {
+    const values = new Set<string>();
+    if (isSecret) collect(object, [], values);
+    for (const entry of generators.flatMap((key) => object[key])) {
+      const literals = isObject(entry) ? Object.keys(entry).filter((key) => /^lit/i.test(key)) : [];
+      for (const key of literals) collect(child(entry, key), ["literals"], values);
+    }
+    knownValues.set(
+      object,
+      [...values].sort((a, b) => b.length - a.length),
+    );
+  }
+  return knownValues.get(object) ?? [];
+}
+
+function collect(value: Json | undefined, path: Path, values: Set<string>): void {
+  if (isList(value)) for (const item of value) collect(item, [...path, 0], values);
+  else if (isObject(value)) {
+    for (const [key, item] of Object.entries(value)) {
+      const glued = valueInKey(key);
+      if (glued) values.add(glued);
+      collect(item, [...path, key], values);
+    }
+  } else if (value !== undefined && value !== null && value !== "" && !isPublic(path)) values.add(String(value));
 }

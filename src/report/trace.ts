@@ -4,7 +4,7 @@ import type { Fix, Location, ObjectKey, Related, Reported } from "../model/findi
 import { type Header, headerOf, idText, type ObjectId } from "../model/object.ts";
 import type { Resource } from "../model/report.ts";
 import { type Trace, trace } from "../model/trace.ts";
-import { withoutSecretValue } from "./secrets.ts";
+import { withoutSecretValues, withoutValuesInKeys } from "./secrets.ts";
 import { resourceOf, wordsFor } from "./words.ts";
 
 /** A place in a file. */
@@ -50,7 +50,7 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   const kind = forms[0]?.kind;
   const { template } = main.at;
   const told = template ? { ...finding, message: `${finding.message} (from ${template})` } : finding;
-  const safe = value === undefined ? told : withoutSecretValue(told, value, kind ?? "");
+  const safe = withoutSecretValues(told, value);
   const isShort = finding.outcome === "unchecked";
 
   const related: NonNullable<Traced["related"]>[number][] = [];
@@ -80,7 +80,7 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   const path = isOwn ? main.at.path : finding.at.path;
   return {
     ...safe,
-    ...wordsFor(safe, finding.at.span && path.length === 0 ? undefined : path, kind),
+    ...wordsFor(safe, finding.at.span && path.length === 0 ? undefined : withoutValuesInKeys(path, kind)),
     at: writtenAt(main.at, kind),
     related: related.length > 0 ? related : undefined,
     resource: resourceOf(header),
@@ -143,7 +143,8 @@ function headersOf(object: Built): Header[] {
 }
 
 function writtenAt({ object, path, part, inside, span }: Location, kind: string | undefined): Written {
-  return { object, path, part, inside, span, kind: kind || undefined };
+  const safe = withoutValuesInKeys(path, kind);
+  return { object, path: safe, part: safe === path ? part : undefined, inside, span, kind: kind || undefined };
 }
 
 export function placeKey({ object, path, inside, span }: Written): string {

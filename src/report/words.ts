@@ -3,7 +3,6 @@ import type { Finding } from "../model/finding.ts";
 import type { Header } from "../model/object.ts";
 import type { Diagnostic, Resource } from "../model/report.ts";
 import { asWritten } from "../model/unknown.ts";
-import { withoutValuesInKeys } from "./secrets.ts";
 
 // No name or key that Kubernetes takes is longer, and every finding of an object repeats its name.
 const LONGEST_NAME = 320;
@@ -20,18 +19,16 @@ export function resourceOf(header: Header | undefined): Resource | undefined {
   };
 }
 
-/** What a finding says, as it is shown. `kind` is that of its object. */
+/** What a finding says, as it is shown. */
 export function wordsFor(
   { message, effect, help }: Finding,
   path: Path | undefined,
-  kind: string | undefined,
 ): Pick<Diagnostic, "message" | "effect" | "help" | "path"> {
-  const [text, steps] = withoutValuesInKeys(message, path ?? [], kind);
   return {
-    message: shown(text, LONGEST_MESSAGE),
+    message: shown(message, LONGEST_MESSAGE),
     effect: effect && asWritten(effect),
     help: help && asWritten(help),
-    path: path && formatPath(steps.map((step) => (typeof step === "string" ? shown(step) : step))),
+    path: path && formatPath(path.map((step) => (typeof step === "string" ? shown(step) : step))),
   };
 }
 

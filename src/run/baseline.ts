@@ -1,6 +1,6 @@
 import { causeOf, UsageError } from "../base/errors.ts";
 import { child, isList, isObject, type Json, stringAt, withoutIndexes } from "../base/json.ts";
-import { absolute, folderOf, inFolder, relativeTo } from "../base/paths.ts";
+import { absolute, folderOf, inFolder, isWithin, relativeTo } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import { configPath } from "../config/settings.ts";
 import { fingerprintOf } from "../model/fingerprint.ts";
@@ -8,6 +8,7 @@ import { describeObject } from "../model/object.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
 import { asRecorded, type Baseline, type Tolerated } from "../report/baseline.ts";
 import { writeAtomically } from "../system/atomic.ts";
+import { liesOutside } from "../system/disk.ts";
 import { statOf } from "../system/file-state.ts";
 import { readText } from "../system/read.ts";
 import type { Session } from "./session.ts";
@@ -37,6 +38,15 @@ export function findBaseline(session: Session, given?: string): Baseline | undef
   if (file) return readBaseline(file, session.cwd);
   const fallback = defaultFile(session);
   return statOf(fallback) && readBaseline(fallback, session.cwd);
+}
+
+/** Only a flag can have kubevet write outside the repository. */
+function refuseLinkOutside({ root, cwd }: Session, file: string): void {
+  if (isWithin(root, file) && liesOutside(root, file)) {
+    throw new UsageError(
+      `${relativeTo(cwd, file)}: it leads outside the repository; name the baseline with --baseline`,
+    );
+  }
 }
 
 function readBaseline(file: string, cwd: string): Baseline {
@@ -75,6 +85,7 @@ function isTolerated(entry: Json): entry is Json & Tolerated {
 export function writeBaseline(session: Session, paths: readonly string[], report: Report, given?: string): Baseline {
   const { cwd } = session;
   const file = baselineFile(session, given);
+  if (given === undefined) refuseLinkOutside(session, file);
   const old = statOf(file) ? readBaseline(file, cwd) : { file, cwd, files: new Map<string, Tolerated[]>() };
   const checked = new Set(session.select(paths).flatMap(({ files }) => files));
   const files = tally(report.findings.filter(({ severity }) => severity !== "info").map((it) => asRecorded(it, old)));

@@ -23,6 +23,7 @@ export function openEnvironment(settings: Settings, root: string, cwd: string): 
   let fingerprint: string | undefined;
   return {
     ...schemas,
+    notes: [...(config?.notes ?? []), ...schemas.notes],
     settings,
     rulebook,
     fingerprint() {

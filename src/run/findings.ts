@@ -10,6 +10,7 @@ import { readClusterSetup } from "../plan/cluster-setup.ts";
 import { excused } from "../report/excuses.ts";
 import { locate } from "../report/locate.ts";
 import { type Found, mergeFindings } from "../report/merge.ts";
+import { concealed } from "../report/outside.ts";
 import type { FileSummary } from "../report/report.ts";
 import { withSeverities } from "../report/severities.ts";
 import { applySuppressions, UNUSED } from "../report/suppress.ts";
@@ -123,7 +124,8 @@ function asSettled(project: Project, file: string, found: Diagnostic[], isGiven:
   const wanted = isGiven ? left : left.filter(({ rule }) => rule !== UNUSED);
   const assumedMinor = settings.version ? undefined : release.minor;
   const judged = tree.reach === "deep" ? wanted.map((it) => excused(it, readClusterSetup(tree), assumedMinor)) : wanted;
-  return withSeverities(judged, settings.severities, rulebook.all);
+  const shown = judged.map((it) => concealed(it, (other) => tree.leadsOutside(other), rulebook.all));
+  return withSeverities(shown, settings.severities, rulebook.all);
 }
 
 function outcomesOf({ plan, each }: Project, file: string): FileOutcome[] {

@@ -18,6 +18,7 @@ export interface Printout {
 /** The objects that one path stands for. */
 export function printoutOf(selection: Selection, path: string): Printout {
   const { tree, objects } = selection.project;
+  tree.confine();
   const builds = buildsOf(selection, path);
   const fatal = builds.flatMap(({ findings, fails }) => {
     const errors = findings.filter(({ outcome, severity }) => severity === "error" && outcome !== "dropped");

@@ -6,8 +6,11 @@ export function temporaryBeside(path: string): string {
   return join(dirname(path), `.${basename(path)}.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`);
 }
 
-/** Writes a file so that a reader sees all of the old or all of the new. Keeps its mode, and follows a symbolic link. */
-export function writeAtomically(path: string, content: string | Uint8Array): void {
+/**
+ * Writes a file so that a reader sees all of the old or all of the new. Keeps its mode, and follows a symbolic link.
+ * `lastCheck` runs just before the file is replaced, and may throw to leave it.
+ */
+export function writeAtomically(path: string, content: string | Uint8Array, lastCheck?: () => void): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   // A rename would put a file in the place of a pipe or a device, as in `--report json=>(jq .)`.
   if (existing && !existing.isFile()) return writeFileSync(path, content);
@@ -17,6 +20,7 @@ export function writeAtomically(path: string, content: string | Uint8Array): voi
   try {
     writeFileSync(temporary, content, { mode: existing?.mode });
     if (existing) chmodSync(temporary, existing.mode);
+    lastCheck?.();
     renameSync(temporary, target);
   } catch (error) {
     rmSync(temporary, { force: true });

@@ -1,7 +1,7 @@
-import { readdirSync, realpathSync } from "node:fs";
+import { lstatSync, readdirSync, realpathSync } from "node:fs";
 import { digestOf } from "../base/digest.ts";
 import { causeOf } from "../base/errors.ts";
-import { absolute } from "../base/paths.ts";
+import { absolute, folderOf, isWithin } from "../base/paths.ts";
 import type { Unreadable } from "../model/tree.ts";
 import { stateOf } from "./file-state.ts";
 import { readBytes } from "./read.ts";
@@ -59,3 +59,12 @@ export const DISK: Volume = {
     }
   },
 };
+
+/** Whether a path, or the nearest folder above it that exists, leads out of a folder once its links are followed. */
+export function liesOutside(root: string, path: string): boolean {
+  const exists = (name: string): boolean => lstatSync(name, { throwIfNoEntry: false }) !== undefined;
+  let known = path;
+  while (!exists(known) && known !== folderOf(known)) known = folderOf(known);
+  // A link that leads nowhere may lead anywhere once it is written to.
+  return !stateOf(known) || !isWithin(DISK.real(root), DISK.real(known));
+}

@@ -12,6 +12,7 @@ import { textOf } from "./read.ts";
 const TEXT_BUDGET = 48_000_000;
 const MANIFEST_NAME = /\.(?:ya?ml|json)$|^Kustomization$/i;
 const KIND_VALUE = /\bkind["']?\s*:\s*(?:[&!]\S+\s+)*["']?([A-Za-z]\w*)/g;
+const OUTSIDE = { rule: "unreadable-file", problem: "it lies outside the repository, so it is not shown" } as const;
 
 /** How much around the given files is read: the whole root, only its own files, or nothing. */
 export type Reach = "deep" | "shallow" | "none";
@@ -33,6 +34,7 @@ export class FileTree implements Tree {
   /** Files that were asked for by name, and that no walk of the root finds. */
   private readonly extras = new Set<string>();
   private textBudget = TEXT_BUDGET;
+  private isConfined = false;
 
   private readonly listing: (folder: string) => SortedListing;
   private readonly status: (path: string) => Status | undefined;
@@ -91,6 +93,18 @@ export class FileTree implements Tree {
     return this.listing(parent).entries.get(baseName(path)) === "link" ? this.target(here) : here;
   }
 
+  /** A link leads out of the repository, or a path does where git marks its top. Literal files may lie anywhere. */
+  leadsOutside(file: string): boolean {
+    const real = this.real(file);
+    if (isWithin(this.root, real)) return false;
+    return real !== file || (this.reach !== "none" && this.list(this.root).includes(".git"));
+  }
+
+  /** From now on, no file outside the repository can be read. For a command that shows what it reads. */
+  confine(): void {
+    this.isConfined = true;
+  }
+
   list(folder: string): readonly string[] {
     return this.listing(folder).names;
   }
@@ -100,6 +114,7 @@ export class FileTree implements Tree {
   }
 
   read(path: string): Content {
+    if (this.isConfined && this.leadsOutside(path)) return OUTSIDE;
     const status = this.status(path);
     const kept = this.texts.get(path);
     const known = this.buffers.get(path) ?? (kept && kept.stamp === status?.stamp ? kept.content : undefined);
@@ -119,6 +134,7 @@ export class FileTree implements Tree {
   }
 
   bytes(path: string): Uint8Array | undefined {
+    if (this.isConfined && this.leadsOutside(path)) return undefined;
     const status = this.status(path);
     const buffer = this.buffers.get(path);
     if (buffer) return "text" in buffer ? Buffer.from(buffer.text) : undefined;

@@ -1,7 +1,7 @@
 import { child, formatPath, isList, isObject } from "../../base/json.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
-import { type Finding, type Reported, reported, safeFix } from "../../model/finding.ts";
+import { type Finding, type Reported, reported, safeFix, spellingFix } from "../../model/finding.ts";
 import { failure } from "./loader.ts";
 import type { Setting } from "./setting.ts";
 import type { Shape, Struct } from "./shapes.ts";
@@ -72,7 +72,13 @@ function unknownKey(parent: Setting, key: string, field: Setting, struct: Struct
   const at = field.where("key");
   const suggestion = nearest(key, Object.keys(struct));
   const isFree = suggestion !== undefined && child(parent.value, suggestion) === undefined;
-  const fix = isFree ? safeFix(`rename to ${quoted(suggestion)}`, { at, op: "rename", key: suggestion }) : undefined;
+  const fix = isFree
+    ? spellingFix(
+        key,
+        suggestion,
+        Object.keys(struct),
+      )(`rename to ${quoted(suggestion)}`, { at, op: "rename", key: suggestion })
+    : undefined;
   const owner = parent.path.length > 0 ? quoted(formatPath(parent.path)) : decoding.owner;
   const finding = { at, message: `${owner} has no field ${quoted(key)}`, suggestion, fix };
   if (decoding.refusesUnknownKeys) return [failure(finding)];
