@@ -102,7 +102,10 @@ export function nearest(written: string, candidates: Iterable<string>): string |
 /** Another candidate that `written` may stand for as well as for `meant`, its opposite included. */
 export function rivalOf(written: string, meant: string, candidates: Iterable<string>): string | undefined {
   if (folded(written) === folded(meant)) return undefined;
-  return [...candidates].find((other) => other !== meant && slipCost(written, other) < Infinity);
+  const reach = folded(written).length > 7 ? 2 : 1;
+  const isNear = (other: string): boolean =>
+    Math.abs(other.length - written.length) <= reach && editDistance(folded(written), folded(other)) <= reach;
+  return [...candidates].find((other) => other !== meant && isNear(other));
 }
 
 /** Whether `meant` is the one sensible reading of `written`: it has no rival, and turns no word into its opposite. */

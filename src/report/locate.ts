@@ -1,8 +1,10 @@
 import { digest } from "../base/digest.ts";
 import { addTo } from "../base/indexing.ts";
 import { ALWAYS } from "../base/memo.ts";
+import { baseName } from "../base/paths.ts";
 import type { Diagnostic, Place } from "../model/report.ts";
 import type { Tree } from "../model/tree.ts";
+import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
 import { asWritten } from "../model/unknown.ts";
 import { createLocator } from "../yaml/locate.ts";
 import { isSecretKind, maskLine, secretLines } from "./secrets.ts";
@@ -23,14 +25,15 @@ export function locate(findings: readonly Traced[], tree: Tree): Diagnostic[] {
   const spots = new Map<Written, Spot | undefined>();
   for (const [file, places] of wanted) {
     const key = `${digest(JSON.stringify(places))} ${file}`;
-    const found = tree.memo.get("spots", key, () => spotsIn(tree.text(file) ?? "", places), ALWAYS);
+    const found = tree.memo.get("spots", key, () => spotsIn(file, tree.text(file) ?? "", places), ALWAYS);
     for (const [index, place] of places.entries()) spots.set(place, found[index]);
   }
   return findings.map((finding) => diagnosticOf(finding, (at) => spots.get(at) as Spot));
 }
 
-function spotsIn(text: string, places: readonly Written[]): Spot[] {
+function spotsIn(file: string, text: string, places: readonly Written[]): Spot[] {
   const locator = createLocator(text);
+  const implied = KUSTOMIZATION_NAMES.includes(baseName(file)) ? "Kustomization" : undefined;
   const isBesideSecrets = secretLines(text);
   return places.map((at) => {
     const span = at.span ?? locator.spanOf(at);
@@ -38,7 +41,10 @@ function spotsIn(text: string, places: readonly Written[]): Spot[] {
     const isWholeLine = span.line === span.endLine && span.endColumn === 1;
     if (line.length > LONGEST_EXCERPT || (isWholeLine && at.object.document < 0)) return span;
     const isMasked = isSecretKind(at.kind) || isBesideSecrets(span.line);
-    return { ...span, excerpt: isMasked ? maskLine(line, at.kind, at.span ? undefined : at.path) : line };
+    // Within a patch of some other kind of object, only the line itself can give a Secret away.
+    const path =
+      at.inside && at.kind && !/^(?:Kustomization|Component)$/.test(at.kind) && !isSecretKind(at.kind) ? [] : at.path;
+    return { ...span, excerpt: isMasked ? maskLine(line, at.kind ?? implied, at.span ? undefined : path) : line };
   });
 }
 

@@ -7,12 +7,11 @@ import { countUpTo, Lines, type Range } from "../yaml/lines.ts";
 
 // Loose on purpose: they must also catch a Secret that is misspelled, broken, or embedded in another object.
 const SIGNS_OF_SECRET =
-  /\bkind["']?\s*:\s*["']?(?:secret|[secrt]{5,7}\b)|stringData|secret\w*gen|\bliterals?\b|\bOpaque\b|type["']?: *["']?kubernetes\.io\//i;
+  /\bkind["']?\s*:\s*["']?(?:secret|[secrt]{5,7}\b)|stringData|\/data\b|secret\w*gen|\bliterals?\b|\bOpaque\b|type["']?: *["']?kubernetes\.io\//i;
 /** A `kind` with an anchor, a tag, an alias or an escape, or on a line of its own, may be any. */
 const UNCLEAR_KIND =
   /\bkind["']?[ \t]*:[ \t]*(?:[&*!|>]|"[^"\n]*\\|(?:#.*)?\r?\n\s*(?![\s-]|[\w$-]+:))|\?\s+["']?kind\b/;
-const PLAIN_KIND = /^["']?kind["']?: +["']?\w+["']? *\r?$|^\s*\{.*"kind": *"\w+"/m;
-const DATA = /\bdata["']?\s*:|\/data\b|\bvalue["']?\s*:/;
+const PLAIN_KIND = /(?:^|[{,])[ -]*["']?kind["']?: *["']?\w+["']? *(?:[,}#]|\r?$)/m;
 const SECRET_KIND = /^(?:secret(?!store|provider)|[secrt]{5,7}$)/i;
 const SECRET_FIELDS = /\bdata\b|stringData|secret\w*gen|literal|patch|last-applied/i;
 const HARMLESS_LINE = /^\s*(?:apiVersion|kind|type|name|generateName|namespace|immutable):\s[^{[]*$/;
@@ -22,10 +21,10 @@ const SHORTEST_UNQUOTED = 6;
 const PUBLIC_FIELDS: ReadonlySet<string | number> = new Set(["apiVersion", "kind", "type", "immutable", "metadata"]);
 const PUBLIC_METADATA: ReadonlySet<string | number> = new Set(["name", "generateName", "namespace", "labels"]);
 
-/** For one document. Unless it says plainly what it is, any data in it may be a Secret's, or a patch of one. */
+/** For one document. Unless it says plainly what it is, it may be a Secret, or a patch of one. */
 function mayHoldSecrets(document: string): boolean {
-  if (SIGNS_OF_SECRET.test(document) || UNCLEAR_KIND.test(document)) return true;
-  return DATA.test(document) && !PLAIN_KIND.test(document);
+  const patchesData = document.includes("patch:") && /\bdata["']?:/.test(document);
+  return patchesData || SIGNS_OF_SECRET.test(document) || UNCLEAR_KIND.test(document) || !PLAIN_KIND.test(document);
 }
 
 /** Says of each line of a text whether it lies in a document that may hold Secrets. */

@@ -31,7 +31,7 @@ export function openProject(
   site: ProjectSite,
   configs: ConfigSearch,
   cwd: string,
-  { isCached, ref }: { isCached: boolean; ref?: string },
+  { isCached, ref, isUntrusted }: { isCached: boolean; ref?: string; isUntrusted: boolean },
 ): Project {
   // Nothing that rests on a program could be used again.
   const cache = isCached && !site.render ? openCache(nameOf(site)) : undefined;
@@ -40,7 +40,7 @@ export function openProject(
   const repository = open(tree);
   const each = openEachCheck(repository);
   const caches = cache && ref !== undefined ? { shared: cache, own: openCache(`${nameOf(site)} earlier`) } : undefined;
-  const earlier = ref === undefined ? undefined : openEarlier({ ref, now: tree, isUntrusted: false, caches, open });
+  const earlier = ref === undefined ? undefined : openEarlier({ ref, now: tree, isUntrusted, caches, open });
   return {
     ...repository,
     each,

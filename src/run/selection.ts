@@ -32,7 +32,9 @@ export function selectionOf(project: Project, asked: readonly Given[], options: 
   const found = walks.flatMap(({ files }) => files);
   tree.include(found);
   const folders = given.filter(({ isFolder }) => isFolder);
-  const unlisted = folders.flatMap(({ path }) => project.plan.unlistedFiles().filter((file) => isWithin(path, file)));
+  const unlisted = folders.flatMap(({ path }) =>
+    project.plan.unlistedFiles().filter((file) => isOf(project, path, file)),
+  );
   const all = [...new Set([...found, ...unlisted])];
   // A bad setting is told even where no file turns out to be a manifest.
   if (all[0]) settings.environmentOf(all[0]);
@@ -45,6 +47,12 @@ export function selectionOf(project: Project, asked: readonly Given[], options: 
   const isIgnored = (file: string): boolean => settings.ignores(file);
   const others = changedBeside(project, asked, options).filter((file) => !isIgnored(file));
   return { project, files: all.filter((file) => !isIgnored(file)), ignored: all.filter(isIgnored), others, faults };
+}
+
+/** A file outside the repository belongs to the folders whose units take it in. */
+function isOf({ tree, plan }: Project, folder: string, file: string): boolean {
+  if (isWithin(tree.root, file)) return isWithin(folder, file);
+  return plan.unitsOf(file).some((id) => isWithin(folder, plan.unit(id)?.anchor ?? ""));
 }
 
 function changedBeside({ earlier, tree }: Project, asked: readonly Given[], { against, deleted }: Options): string[] {

@@ -134,7 +134,8 @@ export class Session {
   private projectAt(site: ProjectSite): Project {
     let project = this.projects.get(nameOf(site));
     if (!project) {
-      project = openProject(site, this.configs, this.cwd, { isCached: this.options.cache !== false, ref: this.ref });
+      const { cache = true, untrusted = false } = this.options;
+      project = openProject(site, this.configs, this.cwd, { isCached: cache, ref: this.ref, isUntrusted: untrusted });
       for (const [file, content] of this.buffers) project.tree.setBuffer(file, content);
       this.projects.set(nameOf(site), project);
     }

@@ -110,7 +110,8 @@ export class FileTree implements Tree {
   }
 
   ignored(path: string): boolean {
-    return gitIgnores(this, path, this.typeOf(path) === "folder") && !this.extraFiles("").has(path);
+    const isFolder = this.listing(folderOf(path)).entries.has(baseName(path)) && this.typeOf(path) === "folder";
+    return gitIgnores(this, path, isFolder) && !this.extraFiles("").has(path);
   }
 
   read(path: string): Content {
