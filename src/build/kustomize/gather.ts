@@ -28,7 +28,7 @@ export type Outer = Pick<Layer, "context" | "trail" | "namespace"> & { readonly 
 
 export const NOTHING: Gathered = { resources: [], vars: new Map() };
 /** Bases or Components that take each other in twice over would otherwise double the work at every level. */
-const MOST_OBJECTS = 100_000;
+const MOST_OBJECTS = 50_000;
 const MOST_COMPONENTS = 5000;
 
 /** A kustomization is built once, however many overlays take it in. */
@@ -81,14 +81,11 @@ function takeIn(entries: readonly Setting[], start: Gathered, layer: Layer & Out
   const list = new ResourceList(loader).add(start.resources);
   const files = new Set<string>();
   let { fields, vars } = start;
+  let fromBases = 0;
   for (const entry of entries) {
     const found = loader.find(entry);
     const trail = trailTo(layer.trail, entry.text);
-    if (list.resources.length > MOST_OBJECTS) {
-      loader.report(pastLimit(entry, "100,000 objects"));
-      log.lacksObjects = true;
-      break;
-    }
+
     if (found?.type === "file") {
       const { objects, findings, isComplete } = readResources(loader.tree, loader.admit(entry, found.path));
       log.add(findings);
@@ -104,6 +101,12 @@ function takeIn(entries: readonly Setting[], start: Gathered, layer: Layer & Out
     } else if (found && canEnter(entry, found.path, false, loader)) {
       const base = gatherFolder(found.path, { ...layer, trail }, log.schemaFile);
       log.include(base.log);
+      fromBases += base.resources.length;
+      if (fromBases > MOST_OBJECTS) {
+        loader.report(pastLimit(entry, "50,000 objects from bases"));
+        log.lacksObjects = true;
+        return start;
+      }
       list.add(base.resources, entry);
       fields = base.fields ? mergeFields(fields, base.fields, loader) : fields;
       vars = addVars(vars, base.vars.values(), loader);
@@ -155,6 +158,6 @@ function pluginsOf(list: Setting, layer: Layer & Outer): { objects: readonly Res
 }
 
 function pastLimit(entry: Setting, limit: string): Reported {
-  const message = `not built from here on: the kustomization is past the limit of ${limit}`;
+  const message = `not built in full: the kustomization is past the limit of ${limit}`;
   return reported("limit-exceeded", "unchecked", { at: entry.where(), severity: "error", message });
 }

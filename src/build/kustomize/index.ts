@@ -12,7 +12,7 @@ import { kustomizationFiles, openKustomization } from "./folders.ts";
 import { type Gathered, gather, gatherFolder, NOTHING } from "./gather.ts";
 import { withHashes } from "./hash.ts";
 import { textOf } from "./identity.ts";
-import { isComponent, kustomizationFindings } from "./kustomization.ts";
+import { isComponent, kustomizationFindings, readKustomization } from "./kustomization.ts";
 import { Loader } from "./loader.ts";
 import { BuildLog } from "./log.ts";
 import { followRenames } from "./name-references.ts";
@@ -38,10 +38,8 @@ export function kustomize(request: KustomizeRequest, context: BuildContext): Kus
 function build(request: KustomizeRequest, context: BuildContext): KustomizeBuild {
   const log = new BuildLog();
   const loader = new Loader(context.tree, context.tree.real(request.folder), request, log);
-  const root = rootOf(request, loader);
-  // A Component is written for objects that some parent brings.
-  log.lacksObjects ||= !root || isComponent(root);
-  const resources = root ? finish(gatherAll(root, request, loader, context), root, loader) : [];
+  const [root, gathered] = gatherAll(request, loader, context);
+  const resources = root ? finish(gathered, root, loader) : [];
   return {
     objects: [...resources.map(({ built }) => finalForm(built, context.tree)), ...log.patches],
     findings: [...log.findings],
@@ -54,26 +52,30 @@ function build(request: KustomizeRequest, context: BuildContext): KustomizeBuild
   };
 }
 
-function rootOf({ kustomization }: KustomizeRequest, loader: Loader): Setting | undefined {
-  if (kustomization) {
-    const root = new Setting(kustomization);
-    loader.noteFaults(kustomizationFindings(root));
-    return root;
+function gatherAll(request: KustomizeRequest, loader: Loader, context: BuildContext): [Setting | undefined, Gathered] {
+  const { kustomization } = request;
+  const { folder, log, tree } = loader;
+  const files = kustomizationFiles(folder, loader);
+  const root = kustomization
+    ? new Setting(kustomization)
+    : files[0]
+      ? readKustomization(tree, files[0]).root
+      : undefined;
+  const outer = { context, access: request, trail: root && firstTrail(root), namespace: "" };
+  if (root && (kustomization || isComponent(root))) {
+    if (kustomization) loader.noteFaults(kustomizationFindings(root));
+    else openKustomization(files, loader);
+    // A Component is written for objects that some parent brings.
+    log.lacksObjects ||= isComponent(root);
+    return [root, gather(root, NOTHING, loader, outer)];
   }
-  const files = kustomizationFiles(loader.folder, loader);
   if (files.length === 0) {
-    const at = wholeLine(inFolder(loader.folder, "kustomization.yaml"), 1);
+    const at = wholeLine(inFolder(folder, "kustomization.yaml"), 1);
     loader.fail({ at, message: "the folder has no kustomization.yaml" });
   }
-  return openKustomization(files, loader);
-}
-
-function gatherAll(root: Setting, request: KustomizeRequest, loader: Loader, context: BuildContext): Gathered {
-  const outer = { context, access: request, trail: firstTrail(root), namespace: "" };
-  if (request.kustomization || isComponent(root)) return gather(root, NOTHING, loader, outer);
-  const gathered = gatherFolder(loader.folder, outer);
-  loader.log.include(gathered.log);
-  return gathered;
+  const gathered = gatherFolder(folder, outer);
+  log.include(gathered.log);
+  return [root, gathered];
 }
 
 /** The steps that only the kustomization that is built takes, and none of its bases. */
