@@ -1,5 +1,5 @@
 import { CHOMPING_MODE, EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
-import type { Dialect } from "./dialect.ts";
+import { type Dialect, foldedFor } from "./dialect.ts";
 import { resolvePlain, type Scalar } from "./scalars.ts";
 
 export const NEWLINE = 10;
@@ -140,7 +140,8 @@ export function readBlock(cursor: Cursor, parentIndent: number): string {
   nextLine(cursor, line);
   if (text[at] === "|") return strip ? value : `${value}\n`;
   const chomping = strip ? CHOMPING_MODE.STRIP : CHOMPING_MODE.CLIP;
-  return getScalarValue(text, { ...eventOf(start, line, SCALAR_STYLE.FOLDED_BLOCK), indent, chomping });
+  const event = { ...eventOf(start, line, SCALAR_STYLE.FOLDED_BLOCK), indent, chomping };
+  return foldedFor(cursor.dialect, getScalarValue(text, event));
 }
 
 function eventOf(valueStart: number, valueEnd: number, style: ScalarEvent["style"]): ScalarEvent {

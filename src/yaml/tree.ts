@@ -13,6 +13,8 @@ interface Written {
 export interface ScalarNode extends Written {
   readonly kind: "scalar";
   readonly style: "plain" | "single" | "double" | "block";
+  /** A block that opens with `>`. */
+  readonly isFolded: boolean;
   text: string;
 }
 
@@ -73,7 +75,8 @@ function nodeOf(source: string, event: NodeEvent, cursor: number, anchors: Reado
   if (event.type === EVENT_ID.SCALAR) {
     const style = STYLES[event.style];
     const { start, end } = extentOf(source, event, Math.max(cursor, event.anchorEnd, event.tagEnd));
-    return { kind: "scalar", start, end, anchor, tag, style, text: getScalarValue(source, event) };
+    const isFolded = event.style === SCALAR_STYLE.FOLDED_BLOCK;
+    return { kind: "scalar", start, end, anchor, tag, style, isFolded, text: getScalarValue(source, event) };
   }
   const kind = event.type === EVENT_ID.MAPPING ? "map" : "list";
   const flow = event.style === COLLECTION_STYLE.FLOW;

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject, jsonEquals, setKey } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
-import type { Dialect } from "./dialect.ts";
+import { type Dialect, foldedFor } from "./dialect.ts";
 import {
   type Flaw,
   invalid,
@@ -103,8 +103,9 @@ function followAlias(alias: AliasNode, state: State): Json {
   throw new Unreadable(pastLimit(alias, "aliases make the object larger than the limit of 16 MiB"));
 }
 
-function scalarOf({ tag, style, text }: ScalarNode, dialect: Dialect): Scalar | undefined {
+function scalarOf({ tag, style, text, isFolded }: ScalarNode, dialect: Dialect): Scalar | undefined {
   if (tag !== undefined) return resolveTagged(text, tag);
+  if (isFolded) return foldedFor(dialect, text);
   return style === "plain" ? resolvePlain(text, dialect) : text;
 }
 

@@ -7,7 +7,7 @@ import { markedFields } from "./crds.ts";
 import type { Fields } from "./default-fields.ts";
 import { ResourceList, withoutDuplicates } from "./duplicates.ts";
 import { canEnter, kustomizationFiles, openKustomization, readOpenApi } from "./folders.ts";
-import { resourceEntries } from "./kustomization.ts";
+import { cycleThrough, resourceEntries } from "./kustomization.ts";
 import { type Access, Loader } from "./loader.ts";
 import { BuildLog } from "./log.ts";
 import { obscured, type Resource, resourceOf } from "./resource.ts";
@@ -24,7 +24,11 @@ export interface Gathered {
 }
 
 /** What a kustomization gets from the one that takes it in. */
-export type Outer = Pick<Layer, "context" | "trail" | "namespace"> & { readonly access: Access };
+export type Outer = Pick<Layer, "context" | "trail" | "namespace"> & {
+  readonly access: Access;
+  /** Another kustomization of its cycle takes in each of the others once, to find their faults. */
+  readonly isInCycle?: boolean;
+};
 
 export const NOTHING: Gathered = { resources: [], vars: new Map() };
 /** Bases or Components that take each other in twice over would otherwise double the work at every level. */
@@ -33,9 +37,17 @@ const MOST_COMPONENTS = 5000;
 
 /** A kustomization is built once, however many overlays take it in. */
 export function gatherFolder(folder: string, outer: Outer, schemaFile?: string): Gathered & { readonly log: BuildLog } {
-  const { context, access, trail } = outer;
+  const { context, access, trail, isInCycle = false } = outer;
   const build = (namespace: string): Gathered & { log: BuildLog } => {
-    const key = JSON.stringify([folder, access.restrictsLoading, access.hidden?.id, trail, namespace, schemaFile]);
+    const key = JSON.stringify([
+      folder,
+      access.restrictsLoading,
+      access.hidden?.id,
+      trail,
+      namespace,
+      schemaFile,
+      isInCycle,
+    ]);
     return context.tree.memo.get("kustomize-base", key, () => {
       const loader = new Loader(context.tree, folder, access, new BuildLog());
       loader.log.schemaFile = schemaFile;
@@ -80,6 +92,7 @@ function takeIn(entries: readonly Setting[], start: Gathered, layer: Layer & Out
   const { log } = loader;
   const list = new ResourceList(loader).add(start.resources);
   const files = new Set<string>();
+  const cycle = new Set<string>();
   let { fields, vars } = start;
   let fromBases = 0;
   for (const entry of entries) {
@@ -99,7 +112,7 @@ function takeIn(entries: readonly Setting[], start: Gathered, layer: Layer & Out
         );
       files.add(found.path);
     } else if (found && canEnter(entry, found.path, false, loader)) {
-      const base = gatherFolder(found.path, { ...layer, trail }, log.schemaFile);
+      const base = gatherFolder(found.path, { ...layer, trail, isInCycle: false }, log.schemaFile);
       log.include(base.log);
       fromBases += base.resources.length;
       if (fromBases > MOST_OBJECTS) {
@@ -110,7 +123,16 @@ function takeIn(entries: readonly Setting[], start: Gathered, layer: Layer & Out
       list.add(base.resources, entry);
       fields = base.fields ? mergeFields(fields, base.fields, loader) : fields;
       vars = addVars(vars, base.vars.values(), loader);
-    } else log.lacksObjects = true;
+    } else {
+      log.lacksObjects = true;
+      for (const other of found && !layer.isInCycle ? cycleThrough(loader.tree, loader.folder, found.path) : [])
+        cycle.add(other);
+    }
+  }
+  for (const folder of cycle) {
+    const other = gatherFolder(folder, { ...layer, isInCycle: true });
+    log.include(other.log);
+    list.add(other.resources);
   }
   return { resources: list.resources, fields, vars };
 }

@@ -97,3 +97,9 @@ export function foldersReached(tree: Tree, folder: string): ReadonlySet<string> 
     return seen;
   });
 }
+
+/** The other folders of the cycle that leads from one folder through another. None when there is no such cycle. */
+export function cycleThrough(tree: Tree, from: string, through: string): string[] {
+  const reached = foldersReached(tree, through);
+  return reached?.has(from) ? [...reached].filter((one) => one !== from && foldersReached(tree, one)?.has(from)) : [];
+}

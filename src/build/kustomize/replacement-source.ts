@@ -1,7 +1,7 @@
-import type { Json } from "../../base/json.ts";
+import type { Json, Path } from "../../base/json.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
-import { wholeGap } from "../../model/built.ts";
+import { type Gap, wholeGap } from "../../model/built.ts";
 import { type Finding, unsafeFix } from "../../model/finding.ts";
 import { describeObject } from "../../model/object.ts";
 import { nameOf } from "./duplicates.ts";
@@ -17,8 +17,21 @@ export interface Source {
   readonly value: Json;
   /** As it is written, such as `1.10`. Empty for a map or a list. */
   readonly text: string;
-  /** False when something out of view may have changed the object that it is taken from. */
-  readonly isCertain: boolean;
+  /** What the objects that get it are left with. */
+  readonly gap?: Gap;
+}
+
+export const UNKNOWN_SOURCE: Gap = { path: [], reason: "remote", message: "it gets a value that is not known" };
+const SECRET_SOURCE: Gap = {
+  path: [],
+  reason: "variable",
+  message: "it gets a Secret's value, which no finding may show",
+};
+
+/** For a field that is copied from one object into others. */
+export function gapOfCopy({ built, id }: Resource, [top]: Path): Gap | undefined {
+  if (id.kind === "Secret" && (top === "data" || top === "stringData")) return SECRET_SOURCE;
+  return wholeGap(built) && UNKNOWN_SOURCE;
 }
 
 /** What a replacement copies. Nothing when that is out of view, or fails the build. */
@@ -27,13 +40,14 @@ export function sourceOf(replacement: Setting, resources: readonly Resource[], s
   if (literal.isSet) {
     if (source.isSet)
       site.fail({ at: literal.where("key"), message: "a replacement has a `source` or a `sourceValue`, not both" });
-    return { value: literal.text, text: literal.text, isCertain: true };
+    return { value: literal.text, text: literal.text };
   }
   const resource = selected(source, resources, site);
   if (!resource) return undefined;
-  const isCertain = !wholeGap(resource.built);
+
   const fail = (at: Setting, message: string): undefined => {
-    if (isCertain) site.fail({ at: at.where(), message, related: [{ at: nameOf(resource), label: "the source" }] });
+    if (!wholeGap(resource.built))
+      site.fail({ at: at.where(), message, related: [{ at: nameOf(resource), label: "the source" }] });
     return undefined;
   };
   const path = source.at("fieldPath");
@@ -45,12 +59,11 @@ export function sourceOf(replacement: Setting, resources: readonly Resource[], s
   const [delimiter, index] = [source.at("options").at("delimiter"), source.at("options").at("index")];
   const mayBeRespelled = typeof value !== "object" && (typeof value !== "string" || /^\d{4}-/.test(value));
   const text = mayBeRespelled ? writtenScalar(site.tree, resource.built, place).text : textOf(value);
-  if (!delimiter.text) return { value, text, isCertain };
+  const gap = gapOfCopy(resource, place);
+  if (!delimiter.text) return { value, text, gap };
   if (typeof value === "object") return fail(delimiter, `${field} is no single value that a \`delimiter\` could split`);
   const part = text.split(delimiter.text)[Number(index.text)];
-  return part === undefined
-    ? fail(index, `${field} has no part ${index.text}`)
-    : { value: part, text: part, isCertain };
+  return part === undefined ? fail(index, `${field} has no part ${index.text}`) : { value: part, text: part, gap };
 }
 
 /** Unlike a target, a source is named exactly, and must be one object. */

@@ -1,13 +1,13 @@
 import { formatPath, isList, isObject } from "../../base/json.ts";
 import { quoted } from "../../base/text.ts";
-import { type Gap, wholeGap } from "../../model/built.ts";
+import { wholeGap } from "../../model/built.ts";
 
 import { nameOf } from "./duplicates.ts";
 import { editPath, stepsOf } from "./field-paths.ts";
 import { Misfit } from "./field-specs.ts";
 import { describe } from "./identity.ts";
 import type { Loader } from "./loader.ts";
-import { type Source, sourceOf } from "./replacement-source.ts";
+import { type Source, sourceOf, UNKNOWN_SOURCE } from "./replacement-source.ts";
 import { selectorOf } from "./replacement-targets.ts";
 import { copying } from "./replacement-values.ts";
 import { changed, obscured, type Resource } from "./resource.ts";
@@ -19,7 +19,6 @@ import { shapes } from "./shapes.ts";
 import type { Site, Transformer } from "./site.ts";
 
 const DECODING = { owner: "a replacement", refusesUnknownKeys: false, coerces: true };
-const UNKNOWN_SOURCE: Gap = { path: [], reason: "remote", message: "a replacement gives it a value that is not known" };
 
 export function replacementsTransformer(list: Setting, loader: Loader): Transformer {
   const replacements = list.items().flatMap((entry) => (entry.at("path").text ? inFile(entry, loader) : [entry]));
@@ -62,7 +61,7 @@ function replace(resources: readonly Resource[], replacement: Setting, site: Sit
         (one, path) => copy(source, one, target, path, site),
         resource,
       );
-      return source.isCertain ? copied : obscured(copied, UNKNOWN_SOURCE);
+      return source.gap ? obscured(copied, source.gap) : copied;
     });
   }, resources);
 }

@@ -7,7 +7,7 @@ import { lookUp, stepsOf } from "./field-paths.ts";
 import { edited, editFields, type FieldSpec, gvkOf, Misfit, withItems, withKey } from "./field-specs.ts";
 import { describe, type Identity } from "./identity.ts";
 import { compareKinds } from "./order.ts";
-import { notFound } from "./replacement-source.ts";
+import { gapOfCopy, notFound, UNKNOWN_SOURCE } from "./replacement-source.ts";
 import { identitiesOf, obscured, type Resource } from "./resource.ts";
 import type { Setting } from "./setting.ts";
 import type { Site } from "./site.ts";
@@ -15,7 +15,10 @@ import type { Site } from "./site.ts";
 /** The entries of `vars`, by name. */
 export type Vars = ReadonlyMap<string, Setting>;
 
-const UNKNOWN_VAR: Gap = { path: [], reason: "variable", message: "it uses one of `vars` whose value is not known" };
+interface Resolved {
+  readonly value?: Json;
+  readonly gap?: Gap;
+}
 
 export function addVars(vars: Vars, entries: Iterable<Setting>, site: Site): Vars {
   let all: Map<string, Setting> | undefined;
@@ -51,21 +54,21 @@ export function bindVars(resources: readonly Resource[], entries: readonly Setti
   }, resources);
 }
 
-function valueOf(name: string, entry: Setting, resources: readonly Resource[], site: Site): Json | undefined {
+function resolve(name: string, entry: Setting, resources: readonly Resource[], site: Site): Resolved {
   const source = resources.find(({ vars }) => vars.includes(name));
   if (!source) {
     if (!site.lacksObjects) site.fail(notFound(entry.at("objref"), `the object of the var ${quoted(name)}`, resources));
-    return undefined;
+    return { gap: UNKNOWN_SOURCE };
   }
   const path = entry.at("fieldref").at("fieldPath");
   // Here `ports[0]` is an index too.
   const steps = stepsOf(path.text || "metadata.name").flatMap((step) => /^(.*)\[(\d+)\]$/.exec(step)?.slice(1) ?? step);
-  const value = lookUp(source.built.value, steps)?.value;
-  if (value === undefined && !wholeGap(source.built)) {
+  const found = lookUp(source.built.value, steps);
+  if (!found && !wholeGap(source.built)) {
     const message = `${describe(source.id)} has no ${quoted(path.text)} for the var ${quoted(name)}`;
     site.fail({ at: path.where(), message, related: [{ at: nameOf(source), label: "the object" }] });
   }
-  return value === null ? "" : value;
+  return found ? { value: found.value ?? "", gap: gapOfCopy(source, found.path) } : { gap: UNKNOWN_SOURCE };
 }
 
 /** Fills in `$(NAME)`. Once a build has any var, `$$` also becomes `$` in every field that may hold one. */
@@ -76,17 +79,17 @@ export function resolveVars(
   site: Site,
 ): readonly Resource[] {
   if (vars.size === 0) return resources;
-  const values = new Map([...vars].map(([name, entry]) => [name, valueOf(name, entry, resources, site)]));
+  const values = new Map([...vars].map(([name, entry]) => [name, resolve(name, entry, resources, site)]));
   return resources.map((resource) => {
     const used = new Map<string, string>();
-    let isKnown = true;
+    let gap: Gap | undefined;
     const expand = (text: Json, path: Path): Json => {
       if (typeof text !== "string" || !text.includes("$")) return text;
       let whole: Json | undefined;
       const expanded = text.replace(/\$(?:\$|\(([^)]*)\))/g, (written, name: string | undefined) => {
         if (name === undefined) return "$";
-        const value = values.get(name);
-        isKnown &&= value !== undefined || !values.has(name);
+        const value = values.get(name)?.value;
+        gap ??= values.get(name)?.gap;
         if (value === undefined || typeof value === "object") return written;
         used.set(path.join(), name);
         if (written === text) whole = value;
@@ -102,7 +105,7 @@ export function resolveVars(
     const edit = { apply: (field: Json, path: Path) => inField(field, path, expand) };
     const change = { site, purpose: "fill in `vars`", writer, adds: true };
     const result = edited(resource, change, (value) => editFields(value, resource.id, specs, edit));
-    return isKnown ? result : obscured(result, UNKNOWN_VAR);
+    return gap ? obscured(result, gap) : result;
   });
 }
 

@@ -1,11 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { type Path, valueAt } from "../../../src/base/json.ts";
+import type { BuildContext } from "../../../src/build/builder.ts";
+import { helm } from "../../../src/build/helm/index.ts";
 import { kustomize } from "../../../src/build/kustomize/index.ts";
 import { wholeGap } from "../../../src/model/built.ts";
 import { describeObject, headerOf } from "../../../src/model/object.ts";
 import { trace } from "../../../src/model/trace.ts";
-import { openBuilds } from "../../../src/run/builds.ts";
 import { built } from "../../patch/building.ts";
+import { checkFiles } from "../../support/run.ts";
 import { treeOf } from "../../support/tree.ts";
 import { CASES } from "./cases.ts";
 
@@ -16,7 +18,11 @@ const MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
 const pathOf = (text: string): Path => text.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 
 function contextOf(files: Record<string, string>) {
-  const { context } = openBuilds(treeOf(files), () => "loose");
+  const context: BuildContext = {
+    tree: treeOf(files),
+    kustomize: (request) => kustomize(request, context),
+    helm: (release) => helm(release, context),
+  };
   const build = (folder = "", more = {}) =>
     kustomize({ folder: context.tree.root + folder, restrictsLoading: true, ...more }, context);
   return { root: context.tree.root, build };
@@ -71,6 +77,21 @@ test("no finding quotes what may be a Secret's value", () => {
   });
   expect(findings).toHaveLength(4);
   expect(JSON.stringify(findings)).not.toContain("hunter2");
+});
+
+test.each([
+  "replacements: [{source: {kind: Secret, fieldPath: stringData.k}, targets: [{select: {kind: Pod}, fieldPaths: [metadata.labels.a]}]}]",
+  "vars: [{name: V, objref: {apiVersion: v1, kind: Secret, name: s}, fieldref: {fieldPath: stringData.k}}]",
+])("nor does one about an object that a Secret's value is copied to: %s", async (settings) => {
+  const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {k: hunter 2}";
+  const pod = POD.replace("name: a", "name: a\n  labels: {a: $(V)}");
+  const { findings } = await checkFiles({
+    [K]: `resources: [a.yaml, s.yaml]\n${settings}`,
+    "a.yaml": pod,
+    "s.yaml": secret,
+  });
+  expect(JSON.stringify(findings)).toContain("a Secret's value");
+  expect(JSON.stringify(findings)).not.toContain("hunter");
 });
 
 describe("what is out of view", () => {

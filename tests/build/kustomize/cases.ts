@@ -60,6 +60,23 @@ const SETTINGS: Case[] = [
   { name: "a schema that is not built in", files: over(map(), "openapi: {version: v1.30.0}"), says: fails(2) },
 ];
 
+const folded = (name: string, written: string, value: string): Case => ({
+  name: `a folded scalar ${name}`,
+  files: over(
+    object("v1", "ConfigMap", "name: a", `data:\n  k: ${written.replaceAll("\n", "\n    ")}\n`.replace(/ +$/gm, "")),
+    "",
+  ),
+  gives: { "ConfigMap data.k": value },
+});
+
+const FOLDING = [
+  folded("keeps plain lines", ">\na\nb\n\nc", "a b\nc\n"),
+  folded("gains an empty line before an indented one", ">-\na\n  b\n  c\nd\n\n  e", "a\n\n  b\n  c\nd\n\n\n  e"),
+  folded("and at a kept end", ">+\na\n", "a\n\n\n"),
+  folded("that starts indented loses one", ">2-\n  a\nb\n\nc", "  a\nb c"),
+  folded("that needs quotes stays", ">-\na\u{1F600}\n  b", "a\u{1F600}\n  b"),
+];
+
 const PATHS: Case[] = [
   {
     name: "`bases` come last",
@@ -404,4 +421,4 @@ const REPLACEMENTS: Case[] = [
   { name: "a target without the field", files: replacing("data.s", "spec.type"), says: fails(6) },
 ];
 
-export const CASES = { SETTINGS, PATHS, GENERATORS, NAMES, TRANSFORMERS, REPLACEMENTS };
+export const CASES = { SETTINGS, FOLDING, PATHS, GENERATORS, NAMES, TRANSFORMERS, REPLACEMENTS };

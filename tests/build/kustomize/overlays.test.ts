@@ -43,6 +43,7 @@ describe("what an overlay supplies is not missing", () => {
   scenario("a JSON patch", overlay(NO_IMAGE, inline([add], DEPLOYMENTS)));
   scenario("a patch for another object", overlay(NO_IMAGE, inline([add], { name: "other" })), [
     "base/all.yaml: error invalid-pod",
+    "prod/kustomization.yaml: warning patch-ignored",
   ]);
   const targets = [
     { select: DEPLOYMENTS, fieldPaths: ["spec.template.spec.containers.0.image"], options: { create: true } },
@@ -229,7 +230,7 @@ describe("a binding's subject follows its account to the new namespace", () => {
 
 describe("settings that the server refuses", () => {
   const refused = (rule: string) => [`prod/kustomization.yaml: error ${rule}`];
-  scenario("a namespace", overlay(configMap(), { namespace: "Prod_1" }), refused("invalid-metadata"));
+  scenario("a namespace", overlay(configMap(), { namespace: "Prod_1" }), refused("invalid-name"));
   scenario("but not one that is replaced", {
     ...overlay(configMap(), { namespace: "Prod_1" }),
     "kustomization.yaml": { resources: ["prod"], namespace: "prod" },
