@@ -1,4 +1,5 @@
 import type { RuleInfo } from "../src/api/index.ts";
+import admission from "./admission/index.ts";
 import build from "./build/index.ts";
 import cel from "./cel/index.ts";
 import engine from "./engine/index.ts";
@@ -46,6 +47,7 @@ const rules: readonly RuleInfo[] = [
   ...strings,
   ...keys,
   ...runtime,
+  ...admission,
   ...packs,
 ];
 

@@ -26,16 +26,17 @@ export interface ApiServer {
 export interface ApiServerOptions {
   /** Refuse an object whose namespace does not exist. */
   readonly namespaces?: boolean;
+  /** Enforce the Pod Security labels of namespaces. */
+  readonly podSecurity?: boolean;
 }
 
 const HOST = "127.0.0.1";
 const START_LIMIT_MS = 110_000;
 // These admission plugins judge an object by other objects, which a bare server does not have.
-const PLUGINS_OFF =
-  "ServiceAccount,Priority,RuntimeClass,PodSecurity,MutatingAdmissionWebhook,ValidatingAdmissionWebhook";
+const PLUGINS_OFF = "ServiceAccount,Priority,RuntimeClass,MutatingAdmissionWebhook,ValidatingAdmissionWebhook";
 
 /** Starts the `etcd` and `kube-apiserver` that are on PATH, on free ports, and waits until they are ready. */
-export async function startApiServer({ namespaces = false }: ApiServerOptions = {}): Promise<ApiServer> {
+export async function startApiServer(options: ApiServerOptions = {}): Promise<ApiServer> {
   const [port = 0, clientPort = 0, peerPort = 0] = await freePorts(3);
   const folder = mkdtempSync(join(tmpdir(), "kubevet-cluster-"));
   const token = randomBytes(16).toString("hex");
@@ -46,7 +47,7 @@ export async function startApiServer({ namespaces = false }: ApiServerOptions = 
 
   const programs = [
     launch(folder, "etcd", etcdFlags(clientPort, peerPort)),
-    launch(folder, "kube-apiserver", apiServerFlags(port, clientPort, namespaces)),
+    launch(folder, "kube-apiserver", apiServerFlags(port, clientPort, options)),
   ];
   const agent = new Agent({ keepAlive: true, maxSockets: 1 });
   const stop = (): void => {
@@ -124,7 +125,12 @@ function etcdFlags(clientPort: number, peerPort: number): Record<string, string>
   };
 }
 
-function apiServerFlags(port: number, etcdPort: number, namespaces: boolean): Record<string, string | number> {
+function apiServerFlags(port: number, etcdPort: number, options: ApiServerOptions): Record<string, string | number> {
+  const off = [
+    PLUGINS_OFF,
+    ...(options.namespaces ? [] : ["NamespaceLifecycle"]),
+    ...(options.podSecurity ? [] : ["PodSecurity"]),
+  ];
   return {
     "etcd-servers": `http://${HOST}:${etcdPort}`,
     "bind-address": HOST,
@@ -139,7 +145,7 @@ function apiServerFlags(port: number, etcdPort: number, namespaces: boolean): Re
     "service-account-key-file": "accounts.key",
     "service-account-signing-key-file": "accounts.key",
     "service-cluster-ip-range": "10.96.0.0/12,fd00:10:96::/112",
-    "disable-admission-plugins": namespaces ? PLUGINS_OFF : `${PLUGINS_OFF},NamespaceLifecycle`,
+    "disable-admission-plugins": off.join(","),
   };
 }
 

@@ -246,5 +246,10 @@
       to: PersistentVolumeClaim
       namespaceAt: spec.targetNamespace
     # As the common library of bjw-s, and the charts on it, spell a volume.
-    - { at: &volume "spec.values.persistence[*].name", match: { ^.type: secret }, to: [Secret, ConfigMap], namespaceAt: spec.targetNamespace }
+    - {
+        at: &volume "spec.values.persistence[*].name",
+        match: { ^.type: secret },
+        to: [Secret, ConfigMap],
+        namespaceAt: spec.targetNamespace,
+      }
     - { at: *volume, match: { ^.type: configMap }, to: [ConfigMap, Secret], namespaceAt: spec.targetNamespace }

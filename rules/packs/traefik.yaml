@@ -14,4 +14,9 @@
       match: { apiVersion: traefik.io/* }
       to: Middleware.traefik.io
       namespaceAt: ^.namespace
-    - { at: *used, match: { apiVersion: traefik.containo.us/* }, to: Middleware.traefik.containo.us, namespaceAt: ^.namespace }
+    - {
+        at: *used,
+        match: { apiVersion: traefik.containo.us/* },
+        to: Middleware.traefik.containo.us,
+        namespaceAt: ^.namespace,
+      }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LabelIndex } from "../../rules/traps/label-index.ts";
-import { meets } from "../../rules/traps/selectors.ts";
+import { meets } from "../../src/model/selectors.ts";
 import { unknownValue } from "../../src/model/unknown.ts";
 
 const key = fc.constantFrom("a", "b", "constructor");
