@@ -3,6 +3,8 @@ import { quoted } from "../base/text.ts";
 import { asWritten } from "../model/unknown.ts";
 import type { Difference } from "./differences.ts";
 
+const SHARED_SHOWN = 24;
+
 export function pathInWords(path: Path): string {
   return `\`${asWritten(formatPath(path))}\``;
 }
@@ -14,7 +16,17 @@ export function changeInWords({ path, before, after, isReordering }: Difference,
   if (isSecret)
     return `${field} ${before === undefined ? "is new" : after === undefined ? "is gone" : "has a new value"}`;
   if (before === undefined) return `${field} was not set, and is now ${valueInWords(after)}`;
-  return `${field} was ${valueInWords(before)}, and is now ${after === undefined ? "gone" : valueInWords(after)}`;
+  if (after === undefined) return `${field} was ${valueInWords(before)}, and is now gone`;
+  const [old, next] = fromTheirDifference(flow(before), flow(after));
+  return `${field} was ${valueInWords(old)}, and is now ${valueInWords(next)}`;
+}
+
+/** Two long values are cut at their ends, where they may be all that differs. */
+function fromTheirDifference(a: string, b: string): [string, string] {
+  let shared = 0;
+  while (shared < a.length && a[shared] === b[shared]) shared++;
+  const cut = (text: string): string => `...${text.slice(shared - SHARED_SHOWN)}`;
+  return shared > 2 * SHARED_SHOWN && Math.max(a.length, b.length) > 3 * SHARED_SHOWN ? [cut(a), cut(b)] : [a, b];
 }
 
 export function valueInWords(value: Json | undefined): string {

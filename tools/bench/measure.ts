@@ -16,6 +16,11 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
+function medians(rounds: number, commands: readonly Command[], measure: (command: Command) => number): number[] {
+  const times = Array.from({ length: rounds + 1 }, () => commands.map(measure));
+  return commands.map((_, index) => median(times.slice(1).map((round) => round[index] ?? Number.NaN)));
+}
+
 /** Runs commands and times them. All that it writes goes to `folder`. */
 export class Stopwatch {
   /** Nothing of the caller's: NODE_EXTRA_CA_CERTS alone triples a Node start. */
@@ -31,8 +36,19 @@ export class Stopwatch {
 
   /** The median wall time of each command, in ms. They take turns, after one round that is not counted. */
   race(rounds: number, ...commands: readonly Command[]): number[] {
-    const times = Array.from({ length: rounds + 1 }, () => commands.map((command) => this.time(command)));
-    return commands.map((_, index) => median(times.slice(1).map((round) => round[index] ?? Number.NaN)));
+    return medians(rounds, commands, (command) => this.time(command));
+  }
+
+  /** The same for CPU time, with that of the programs which a command starts. Node cannot tell that, and bash can. */
+  raceForCpu(rounds: number, ...commands: readonly Command[]): number[] {
+    const answer = join(this.folder, "cpu");
+    const script = 'TIMEFORMAT="%3U %3S"; { time "$@" 2>&3; } 3>&2 2>"$0"';
+    return medians(rounds, commands, (command) => {
+      this.time({ ...command, program: "bash", args: ["-c", script, answer, command.program, ...command.args] });
+      return readFileSync(answer, "utf8")
+        .split(" ")
+        .reduce((sum, seconds) => sum + 1000 * Number(seconds), 0);
+    });
   }
 
   /** The most memory that a Node program held, all threads together, in MiB. */

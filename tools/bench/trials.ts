@@ -1,5 +1,5 @@
-import { spawnSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/system/package.ts";
 import { editLatency } from "./editor.ts";
@@ -72,6 +72,25 @@ async function oneFile({ folder, watch }: Bench): Promise<Row[]> {
   ];
 }
 
+/** The file differs from the commit in a value, so that there is an update to judge. */
+function againstHead({ folder, watch }: Bench): Row[] {
+  const cwd = writeAll(join(folder, "history"), gitOpsRepository());
+  const author = ["-c", "user.name=kubevet", "-c", "user.email=kubevet@example.com"];
+  for (const args of [["init"], ["add", "."], ["commit", "--no-verify", "-m", "before"]]) {
+    execFileSync("git", [...author, ...args], { cwd, stdio: "ignore" });
+  }
+  const file = "apps/app-0/base/deployment.yaml";
+  const text = readFileSync(join(cwd, file), "utf8");
+  let edits = 0;
+  const before = (): void => writeFileSync(join(cwd, file), text.replace(/image: \S+/, `image: web:${++edits}`));
+  const [judged, plain] = watch.raceForCpu(
+    21,
+    { ...kubevet(cwd, "--against", "HEAD", file), before },
+    { ...kubevet(cwd, file), before },
+  );
+  return [ratio("That file with `--against HEAD`, in CPU time with git's", 1.5, "× without", judged, plain)];
+}
+
 function atScale({ folder, watch }: Bench): Row[] {
   const asFiles = (count: number): Command =>
     kubevet(writeRepository(join(folder, `files-${count}`), workloads(count)), "--no-cache", ".");
@@ -93,5 +112,6 @@ function atScale({ folder, watch }: Bench): Row[] {
 export const TRIALS: Readonly<Record<string, (bench: Bench) => Row[] | Promise<Row[]>>> = {
   peer: besidePeer,
   start: oneFile,
+  against: againstHead,
   scale: atScale,
 };

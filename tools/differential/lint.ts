@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
+import { grouped } from "../../src/base/indexing.ts";
 import { type JsonObject, stringify } from "../../src/base/json.ts";
 import type { Diagnostic, Report } from "../../src/model/report.ts";
 import { packagePath } from "../../src/system/package.ts";
@@ -11,16 +12,18 @@ export function lintEach(objects: readonly JsonObject[], minor: number): Diagnos
   const folder = mkdtempSync(join(tmpdir(), "kubevet-mutants-"));
   try {
     for (const [index, object] of objects.entries()) writeFileSync(join(folder, `${index}.json`), stringify(object));
-    const flags = ["--literal", "--no-config", "--no-cache", "--format", "json", "--kubernetes-version", `1.${minor}`];
-    const options = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 29 } as const;
-    const run = spawnSync(process.execPath, [packagePath("bin", "kubevet.js"), ...flags, "."], options);
-    if (!run.stdout) throw new Error(`kubevet gave no report: ${run.error?.message ?? run.stderr}`);
-    const findings = objects.map((): Diagnostic[] => []);
-    for (const finding of (JSON.parse(run.stdout) as Report).findings) {
-      findings[Number(basename(finding.file, ".json"))]?.push(finding);
-    }
-    return findings;
+    const findings = findingsIn(folder, minor, ["--literal", "."]);
+    return objects.map((_, index) => findings.get(`${index}.json`) ?? []);
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** The findings of one run of the built kubevet, by file. */
+export function findingsIn(cwd: string, minor: number, args: readonly string[]): Map<string, Diagnostic[]> {
+  const flags = ["--no-config", "--no-cache", "--format", "json", "--kubernetes-version", `1.${minor}`];
+  const options = { cwd, encoding: "utf8", maxBuffer: 2 ** 29 } as const;
+  const run = spawnSync(process.execPath, [packagePath("bin", "kubevet.js"), ...flags, ...args], options);
+  if (!run.stdout) throw new Error(`kubevet gave no report: ${run.error?.message ?? run.stderr}`);
+  return grouped((JSON.parse(run.stdout) as Report).findings, ({ file }) => file);
 }
