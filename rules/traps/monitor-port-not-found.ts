@@ -1,56 +1,22 @@
 import {
-  child,
   defineBatchRule,
-  defineCollector,
   describeObject,
   dnsLabel,
   type Finding,
-  holdsUnknown,
   isUnknown,
-  type Json,
-  labelSelector,
-  listAt,
   type Member,
   nearest,
   quoted,
-  type Selector,
-  stringAt,
 } from "../../src/api/index.ts";
 import { once } from "./indexes.ts";
 import { LabelIndex, type Labelled } from "./label-index.ts";
+import { type Monitor, monitorFacts, SERVICE_MONITOR } from "./monitors.ts";
 import { describePorts } from "./port-names.ts";
 import { type ServiceFact, serviceFacts } from "./services.ts";
-
-const MONITOR = "ServiceMonitor.monitoring.coreos.com";
-
-interface Monitor {
-  readonly selector: Selector;
-  /** None: its own. */
-  readonly namespaces: readonly string[] | "any";
-  /** Each endpoint's port name, or "". */
-  readonly ports: readonly string[];
-}
 
 interface Service extends ServiceFact, Labelled {
   readonly member: Member;
 }
-
-const monitorFacts = defineCollector<Monitor, Json>({
-  id: "service-monitors",
-  kinds: [MONITOR],
-  collect(monitor) {
-    const spec = monitor.get("spec").raw;
-    const selector = labelSelector(child(spec, "selector"));
-    const scope = child(spec, "namespaceSelector");
-    // A monitor that selects everything is not about the Services that happen to be beside it.
-    if (!selector?.some(({ negated }) => !negated) || holdsUnknown(scope)) return undefined;
-    return {
-      selector,
-      namespaces: child(scope, "any") === true ? "any" : listAt(scope, "matchNames").map(String),
-      ports: listAt(spec, "endpoints").map((endpoint) => stringAt(endpoint, "port") ?? ""),
-    };
-  },
-});
 
 /** Undefined when some are unknown. */
 const portNamesOf = once((services: readonly Service[]): ReadonlySet<string | undefined> | undefined => {
@@ -65,7 +31,7 @@ export default defineBatchRule({
   why: "`port` is the name of a Service's port: not a number, and not the name of a container's port. With any other, Prometheus finds no target and reports no error.",
   cure: "Use the `name` of one of the Service's `ports`.",
   scope: "related",
-  kinds: [MONITOR],
+  kinds: [SERVICE_MONITOR],
   collectors: [monitorFacts, serviceFacts],
   check(objects, { report }) {
     const written = objects.facts(serviceFacts).filter(({ member }) => !member.implied);

@@ -30,6 +30,8 @@ interface PodFact {
   /** Where the pod template is. */
   readonly path: Path;
   readonly labels: Labels;
+  /** Those of the workload itself, which its pods do not get. */
+  readonly ownLabels: Labels;
   /** Absent when some cannot be known. */
   readonly ports?: readonly ContainerPort[];
   /** The pods run until they are stopped. */
@@ -62,6 +64,7 @@ export const podFacts = defineCollector<PodFact, unknown>({
     return {
       path,
       labels,
+      ownLabels: labelsOf(valueAt(workload.raw, ["metadata", "labels"])),
       ports: unknown ? undefined : portsOf(child(raw, "spec")),
       lasting: (stringAt(raw, "spec", "restartPolicy") || "Always") === "Always",
       injected: asksForInjection(labels) || asksForInjection(child(metadata, "annotations")),

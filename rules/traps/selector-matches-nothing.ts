@@ -2,12 +2,15 @@ import {
   defineBatchRule,
   describeObject,
   type Finding,
+  type Group,
   type Member,
   meets,
   quoted,
   type Requirement,
+  type Selector,
 } from "../../src/api/index.ts";
-import { indexBy } from "./indexes.ts";
+import { indexBy, once } from "./indexes.ts";
+import { LabelIndex } from "./label-index.ts";
 import { placeKey } from "./namespaces.ts";
 import { ADDED_LABELS, labelsAt, type Pods, podFacts, podIndexOf, podsOf } from "./pods.ts";
 import { serviceFacts } from "./services.ts";
@@ -17,11 +20,14 @@ const IGNORED = new Set(
   Object.entries(ADDED_LABELS).flatMap(([kind, keys]) => (kind === "DeploymentConfig" ? [] : keys)),
 );
 
+/** Pods label themselves with these, or an operator does. */
+const SET_AT_RUN_TIME = /role|leader|active|master|primary|ready|state|color|colour/i;
+
 export default defineBatchRule({
   id: "selector-matches-nothing",
   outcome: "breaks",
   severity: "warning",
-  summary: "A Service selects no pods, although a workload of the same name is beside it.",
+  summary: "A Service selects no pods, although a workload of the same name, or of nearly those labels, is beside it.",
   why: "A pod must have every label of the selector. With one missing or different, the Service has no endpoints, and nothing says so.",
   cure: "Make the selector a subset of the labels of the workload's pod template.",
   scope: "related",
@@ -31,15 +37,37 @@ export default defineBatchRule({
     const byName = indexBy(podsOf(objects), ({ namespace, member }) => placeKey(namespace, member.header.name));
     for (const { member, fact } of objects.facts(serviceFacts)) {
       const { namespace, name } = member.header;
-      const namesake = byName.get(placeKey(namespace, name) ?? "")?.[0];
       const selector = fact.selector?.filter(({ key }) => !IGNORED.has(key));
-      const unmet = namesake && selector?.find((wanted) => meets(namesake.labels, wanted) === false);
-      if (!selector || !namesake || !unmet) continue;
-      const others = podIndexOf(objects).possible(namespace, selector);
-      if (others.every((selected) => selected.length === 0)) report(findingFor(member, unmet, namesake));
+      if (
+        !selector ||
+        podIndexOf(objects)
+          .possible(namespace, selector)
+          .some((selected) => selected.length > 0)
+      )
+        continue;
+      const meant = byName.get(placeKey(namespace, name) ?? "")?.[0] ?? meantBy(member, selector, objects);
+      const unmet = meant && selector.find((wanted) => meets(meant.labels, wanted) === false);
+      if (meant && unmet) report(findingFor(member, unmet, meant));
     }
   },
 });
+
+const byOwnLabels = once(
+  (objects: Group) => new LabelIndex(podsOf(objects).map((pods) => ({ ...pods, labels: pods.ownLabels, pods }))),
+);
+
+/** The workload that has the selector's labels itself, or whose pods lack just one of several. */
+function meantBy({ header: { namespace }, batch }: Member, selector: Selector, objects: Group): Pods | undefined {
+  if (batch.incomplete) return undefined;
+  const labelled = byOwnLabels(objects).certain(namespace, selector);
+  if (labelled.length === 1) return labelled[0]?.pods;
+  for (const wanted of selector.length > 1 ? selector : []) {
+    const rest = selector.filter((other) => other !== wanted);
+    const [pods, another] = SET_AT_RUN_TIME.test(wanted.key) ? [] : podIndexOf(objects).certain(namespace, rest);
+    if (pods && !another && pods.member.batch === batch && !Object.hasOwn(pods.labels, wanted.key)) return pods;
+  }
+  return undefined;
+}
 
 function findingFor(service: Member, { key, values = [] }: Requirement, pods: Pods): Finding {
   const actual = Object.hasOwn(pods.labels, key) ? pods.labels[key] : undefined;

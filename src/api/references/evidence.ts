@@ -4,7 +4,7 @@ import { isUnknown } from "../../model/unknown.ts";
 import type { BatchContext, Group, Member, Removed } from "../batch-rule.ts";
 import type { Need } from "./facts.ts";
 import { areAkin, misspelled } from "./likeness.ts";
-import { Unseen } from "./unseen.ts";
+import { type Unseen, unseenIn } from "./unseen.ts";
 import {
   isClusterScoped,
   isClusterScopedKind,
@@ -59,7 +59,7 @@ export class Scales {
     private readonly view: References,
     private readonly context: BatchContext,
   ) {
-    this.unseen = new Unseen(view, context);
+    this.unseen = unseenIn(view.objects, context);
   }
 
   weigh(link: Link, how: Weighing): Evidence[] {

@@ -3,9 +3,9 @@ import { child, isList, isObject, type Json, stringAt } from "../../base/json.ts
 import { once } from "../../base/lazy.ts";
 import { isBuiltinGroup } from "../../model/groups.ts";
 import { headerOf, splitGroupKind } from "../../model/object.ts";
-import type { BatchContext, Member } from "../batch-rule.ts";
+import type { BatchContext, Group, Member } from "../batch-rule.ts";
 import { WORKLOADS } from "../workloads.ts";
-import { isDefinite, type Link, type References, type Target } from "./view.ts";
+import { isDefinite, type Link, type References, referencesIn, type Sought, type Target } from "./view.ts";
 
 /** Custom resources that neither make an object nor use one, beyond what the packs say of them. */
 const INERT =
@@ -80,7 +80,7 @@ export class Unseen {
   ) {}
 
   /** Whether a link's target may come from something that is in view, though the target is not. */
-  mayMake(link: Link): boolean {
+  mayMake(link: Sought): boolean {
     const { from, kind, name, namespace } = link;
     if (this.view.makersOf(link).some(({ member, isUnsure }) => !isUnsure || member !== from)) return true;
     if (!isBuiltin(kind)) return false;
@@ -141,6 +141,14 @@ export class Unseen {
     }
     return this.mentions.get(name);
   }
+}
+
+const known = new WeakMap<Group, Unseen>();
+
+export function unseenIn(objects: Group, context: BatchContext): Unseen {
+  const unseen = known.get(objects) ?? new Unseen(referencesIn(objects), context);
+  known.set(objects, unseen);
+  return unseen;
 }
 
 function says(value: Json | undefined, word: RegExp, isWorkload: boolean): boolean {

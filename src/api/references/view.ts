@@ -26,6 +26,9 @@ export interface Link extends Reference {
   readonly from: Member;
 }
 
+/** What an object looks for, by a reference or by a selector. */
+export type Sought = Pick<Link, "from" | "kind" | "name" | "namespace">;
+
 const CLUSTER_SCOPED = /^(?:Cluster[A-Z]\w*|\w+Class|Namespace|Node|PersistentVolume)(?:\.|$)|\.user\.openshift\.io$/;
 const VARIABLE = /\$\{[^}]*\}|\{\{.*?\}\}/g;
 
@@ -151,7 +154,7 @@ export class References {
   }
 
   /** What is not known by name, and may turn out to be a link's target. */
-  makersOf(link: Link): Target[] {
+  makersOf(link: Sought): Target[] {
     return [link.kind, "*"]
       .flatMap(
         (kind) => this.patterns.get(kind)?.near(isClusterScopedKind(link.kind) ? undefined : link.namespace) ?? [],
