@@ -1,7 +1,8 @@
-import { child, isList, isObject, type Json, listAt, type Path, valueAt } from "../base/json.ts";
+import { child, isObject, type JsonObject, listAt, type Path, valueAt } from "../base/json.ts";
 import { type Build, type Built, type Gap, withGaps } from "../model/built.ts";
 import type { Expectation } from "../model/unit.ts";
 import { unknownValue } from "../model/unknown.ts";
+import { withValue } from "../patch/json-patch.ts";
 
 const EXPECTED = "nothing applies this for now, and a patch gives this field to the others of its kind";
 
@@ -11,12 +12,15 @@ export function withExpectations(build: Build, expects: readonly Expectation[] =
   function* objects(): Generator<Built> {
     for (const object of build.objects) {
       const own = expects.filter(({ kind }) => kind === undefined || kind === object.value.kind);
-      const paths = own.flatMap(({ path }) => (path.at(-1) === "namespace" ? [path, ...accountsOf(object)] : [path]));
-      const value = paths.reduce<Json>(supplied, object.value);
+      const paths = own.flatMap(({ path }) => (path[0] === "metadata" ? [path, ...accountsOf(object)] : [path]));
+      const absent = new Map(
+        paths.flatMap((path) => firstAbsent(object.value, path)).map((path) => [path.join(), path]),
+      );
+      const value = [...absent.values()].reduce((whole, path) => withValue(whole, path, unknownValue()), object.value);
       // A missing namespace is unknown in any case.
-      const absent = own.filter(({ path }) => path[0] !== "metadata" && (valueAt(object.value, path) ?? null) === null);
-      const gaps = absent.map(({ path }): Gap => ({ path, reason: "patch", message: EXPECTED }));
-      yield isObject(value) && value !== object.value ? withGaps(object, gaps, value) : object;
+      const fields = [...absent.values()].filter((path) => path[0] === "spec");
+      const gaps = fields.map((path): Gap => ({ path, reason: "patch", message: EXPECTED }));
+      yield absent.size > 0 ? withGaps(object, gaps, value) : object;
     }
   }
   return { ...build, objects: objects() };
@@ -29,12 +33,9 @@ function accountsOf({ value }: Built): Path[] {
   );
 }
 
-function supplied(value: Json | undefined, [step, ...rest]: Path): Json {
-  if (step === undefined) return value ?? unknownValue();
-  if (value === undefined || value === null)
-    return typeof step === "string" ? supplied({}, [step, ...rest]) : unknownValue();
-  const next = supplied(child(value, step), rest);
-  if (next === child(value, step)) return value;
-  if (isList(value)) return typeof step === "number" && step < value.length ? value.with(step, next) : value;
-  return isObject(value) ? { ...value, [step]: next } : value;
+/** As much of a path as it takes to reach what is not there. Nothing when all is, or it leads into a scalar. */
+function firstAbsent(object: JsonObject, path: Path): Path[] {
+  const depth = path.findIndex((_, index) => (valueAt(object, path.slice(0, index + 1)) ?? null) === null);
+  if (depth < 0 || (depth === 0 && path[0] === "metadata")) return [];
+  return isObject(valueAt(object, path.slice(0, depth))) ? [path.slice(0, depth + 1)] : [];
 }

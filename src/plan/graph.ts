@@ -21,8 +21,8 @@ export interface Graph {
   readonly tree: Tree;
   linksOf(folder: string): readonly Link[];
   outlineOf(folder: string): Outline;
-  /** What it was to a kustomization that has it in a list, behind a `#`. */
-  commentedOutAs(path: string): Purpose | undefined;
+  /** What it was to a kustomization that has it in a list, behind a `#` or a syntax error. */
+  switchedOffAs(path: string): Purpose | undefined;
   /** The folders that have a kustomization. */
   kustomizations(): ReadonlySet<string>;
   mentionsOf(path: string): readonly Mention[];
@@ -40,7 +40,7 @@ export function readGraph(tree: Tree): Graph {
   const isBuilt = tree.memo.define("is-kustomization", (file) => isKustomization(tree, file), ALWAYS);
 
   const index = tree.memo.define("kustomizations", () => {
-    const files = tree.files().filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file)) && isBuilt(file));
+    const files = kustomizationFiles(tree).filter(isBuilt);
     const folders = new Set(files.map(folderOf));
     const mentions = new Map<string, Mention[]>();
     for (const by of folders) {
@@ -52,8 +52,8 @@ export function readGraph(tree: Tree): Graph {
     return { folders, mentions };
   });
 
-  const commentedOut = tree.memo.define("commented-out", () => {
-    const links = [...index("").folders].flatMap((folder) => outlineOf(folder).commentedOut);
+  const switchedOff = tree.memo.define("switched-off", () => {
+    const links = kustomizationFiles(tree).flatMap((file) => outlineOf(folderOf(file)).switchedOff);
     return new Map(links.map(({ path, purpose }) => [path, purpose]));
   });
 
@@ -111,7 +111,7 @@ export function readGraph(tree: Tree): Graph {
     tree,
     linksOf,
     outlineOf,
-    commentedOutAs: (path) => commentedOut("").get(path),
+    switchedOffAs: (path) => switchedOff("").get(path),
     kustomizations: () => index("").folders,
     mentionsOf,
     parentsOf,
@@ -128,6 +128,10 @@ export function unlistedFiles({ tree, kustomizations, linksOf }: Graph): string[
     ...linksOf(folder).flatMap(({ path, purpose }) => (purpose === "generator-input" ? [] : path)),
   ]);
   return [...new Set(named)].filter((file) => !listed.has(file) && tree.typeOf(file) === "file");
+}
+
+export function kustomizationFiles(tree: Tree): string[] {
+  return tree.files().filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file)));
 }
 
 const FOLLOWED: ReadonlySet<Purpose> = new Set(["resource", "component", "plugin"]);

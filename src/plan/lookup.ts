@@ -11,7 +11,7 @@ import type { ClusterId, Unit } from "../model/unit.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { type Build, builtObjects, keyOf } from "./declarations.ts";
-import type { Graph } from "./graph.ts";
+import { type Graph, kustomizationFiles } from "./graph.ts";
 import { holdersOf } from "./holders.ts";
 import type { DeclaredUnit } from "./intake.ts";
 import { clusterOfPart } from "./parts.ts";
@@ -42,7 +42,7 @@ export function filesGiving(tree: Tree): (kind: string, name: string) => readonl
 function giversOf(tree: Tree, key: string, namesIn: (file: string) => readonly string[]): string[] {
   const kind = key.slice(0, key.indexOf("/"));
   const index = tree.memo.get("files-by-name", kind, () => {
-    const kustomizations = tree.files().filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file)));
+    const kustomizations = kustomizationFiles(tree);
     const files = new Set([
       ...tree.mentioning(kind),
       ...(kind === "ConfigMap" || kind === "Secret" ? kustomizations : []),

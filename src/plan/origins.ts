@@ -75,7 +75,7 @@ function withoutDormant(roots: readonly Root[], { graph, holders }: Descent): Ro
   function isDormant(root: Root): boolean {
     const { kind, path } = splitPartId(root.part);
     if (root.takes.has(root.part)) return false;
-    if (graph.commentedOutAs(path)) return true;
+    if (graph.switchedOffAs(path)) return true;
     const around = foldersAbove(tree, path).flatMap((folder) => parentsAt.get(folder) ?? []);
     if (around.some((parent) => parent.root !== root)) return true;
     const hasListedPeers = nearFolders(path).some((folder) => (listedBelow.get(folder)?.length ?? 0) >= PEERS);

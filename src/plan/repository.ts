@@ -5,7 +5,7 @@ import type { Tree } from "../model/tree.ts";
 import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
 import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
 import { mayBeKept } from "./declarations.ts";
-import { readDormancy } from "./dormant.ts";
+import { expectationsReader } from "./expectations.ts";
 import { readGitOps } from "./gitops.ts";
 import { readGraph, unlistedFiles } from "./graph.ts";
 import type { DeclaredUnit } from "./intake.ts";
@@ -15,6 +15,7 @@ import type { PlanOptions } from "./plan.ts";
 import { type LoneRole, loneRoleReader, roleInGraph } from "./roles.ts";
 import { repositoryOf } from "./sources.ts";
 import { indexTakers } from "./takers.ts";
+import { umbrellaTest } from "./umbrellas.ts";
 import { unitsWrittenBy } from "./writers.ts";
 
 /** What a repository's own files say of who applies what. */
@@ -41,7 +42,8 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
   const loneRoleOf = loneRoleReader(graph);
   const gitOps = readGitOps(graph, build, (file) => (streams.has(file) ? "stream" : loneRoleOf(file)));
   const takers = indexTakers(graph, gitOps);
-  const dormancy = readDormancy(graph, gitOps, takers);
+  const expectationsOf = expectationsReader(graph, gitOps);
+  const isUmbrella = umbrellaTest(graph, takers);
   const isApplied = (part: PartId): boolean => takers.of(part).length > 0;
 
   /** The units that take in a kustomization or a chart, or the part itself if it is one. */
@@ -71,7 +73,9 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
     const direct = [...takers.of(part), ...builtFrom(file), ...takers.ofValues(file), ...overriddenBy(file)].map(
       ({ id }) => id,
     );
-    return [...new Set([...direct, ...graph.parentsOf(part).flatMap(unitsAbove)])];
+    const all = [...new Set([...direct, ...graph.parentsOf(part).flatMap(unitsAbove)])];
+    // An umbrella lacks the namespaces and patches that come with the units which really apply the file.
+    return all.some(takers.unit) ? all.filter((id) => takers.unit(id) || !isUmbrella(id)) : all;
   }
 
   function unitOfPart(part: PartId): Unit {
@@ -79,9 +83,9 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
     const unit = kind === "file" ? fileUnit(tree, path, loneRoleOf(path)) : plainUnit(tree, part);
     const { source } = unit;
     if (source.kind !== "file" && source.kind !== "kustomization") return unit;
-    const expects = dormancy.expectationsOf(part);
+    const expects = expectationsOf(part);
     const expecting = expects.length > 0 ? { ...unit, source: { ...source, expects } } : unit;
-    return dormancy.isUmbrella(part) ? { ...expecting, isUmbrella: true } : expecting;
+    return isUmbrella(part) ? { ...expecting, isUmbrella: true } : expecting;
   }
 
   const keptUnit = memo.define(

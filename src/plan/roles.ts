@@ -8,8 +8,10 @@ import { testFilesReader } from "./test-files.ts";
 
 export type LoneRole = "loose" | "fragment" | "test-step";
 
-/** What a test of Go reads, and what KUTTL and the like compare objects with. */
-const TEST_PART = /(?:^|\/)(?:testdata\/|assert(?:ion)?s?\/|\d+-(?:assert|errors)[^/]*$)/;
+/** What KUTTL and the like compare objects with. */
+const TEST_PART = /(?:^|\/)(?:assert(?:ion)?s?\/|\d+-(?:assert|errors)[^/]*$)/;
+/** What a test of Go or Kyverno reads. Much of it is wrong on purpose. */
+const TEST_INPUT = /(?:^|\/)(?:testdata|\.kyverno-test)\//;
 const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
 
 /** Tells what a file that nothing takes in is, from its name and its place. */
@@ -19,7 +21,7 @@ export function loneRoleReader(graph: Graph): (file: string) => LoneRole {
   const hasTest = tree.memo.define("has-test", (folder) => tree.list(folder).some((name) => CHAINSAW_TEST.test(name)));
   const namedByTests = testFilesReader(tree);
   return (file) => {
-    const named = namedByTests(file) ?? (file.includes("/.kyverno-test/") ? "test-step" : undefined);
+    const named = namedByTests(file) ?? (TEST_INPUT.test(shown(tree, file)) ? "test-step" : undefined);
     if (named) return named;
     if (foldersAbove(tree, file).slice(0, 2).some(hasTest)) return "test-step";
     return TEST_PART.test(shown(tree, file)) || isStrayPatch(file) ? "fragment" : "loose";

@@ -112,7 +112,7 @@ export function judgeSources(tree: Tree, claims: readonly Claim[]): Sources {
   const namesOwnTop = ({ path, file }: Claim): boolean =>
     isTop(path) && [tree.root, inFolder(tree.root, "flux-system")].includes(folderOf(file));
 
-  const likely = [...tallies].filter(([, tally]) => tally.claims[0]?.hasUrl && isLikely(tally));
+  const likely = [...tallies].filter(([, tally]) => isLikely(tally));
   const isOutranked = (source: string, tally: Tally): boolean =>
     !!tally.claims[0]?.hasUrl &&
     !isBootstrap(tally) &&

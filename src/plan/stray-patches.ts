@@ -29,7 +29,7 @@ export function strayPatchTest(graph: Graph): (file: string) => boolean {
 
   const inUse = tree.memo.define("objects-in-use", (kind) => {
     const isResource = (file: string): boolean =>
-      graph.commentedOutAs(file) === "resource" || graph.mentionsOf(file).some(({ purpose }) => purpose === "resource");
+      graph.switchedOffAs(file) === "resource" || graph.mentionsOf(file).some(({ purpose }) => purpose === "resource");
     const objects = tree.mentioning(kind).filter(isResource).flatMap(valuesIn);
     return grouped(
       objects.filter((object) => object.kind === kind),
@@ -50,7 +50,7 @@ export function strayPatchTest(graph: Graph): (file: string) => boolean {
   };
   const isPatch = tree.memo.define("is-stray-patch", byContent, ALWAYS);
   return (file) => {
-    const former = graph.commentedOutAs(file);
+    const former = graph.switchedOffAs(file);
     return former ? former === "patch" : (isNamed(file) || isAmongKustomize(file)) && isPatch(file);
   };
 }

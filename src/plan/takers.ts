@@ -8,6 +8,7 @@ import { type PartId, splitPartId } from "./parts.ts";
 
 /** The declared units, indexed. */
 export interface Takers {
+  any(): boolean;
   unit(id: UnitId): DeclaredUnit | undefined;
   /** The units that take a part in by themselves. */
   of(part: PartId): DeclaredUnit[];
@@ -33,6 +34,7 @@ export function indexTakers({ tree }: Graph, gitOps: () => GitOps): Takers {
   const at = (folder: string): readonly DeclaredUnit[] => index("").byFolder.get(folder) ?? [];
 
   return {
+    any: () => index("").byId.size > 0,
     unit: (id) => index("").byId.get(id),
     at,
     of(part) {

@@ -109,7 +109,11 @@ function foundIn(
     .map((finding) => traceFinding(finding, objects));
   const idle = units.flatMap(({ id }) => idleTargets(id, plan, (unit) => each.resultOf(unit).targets ?? []));
   return [
-    ...units.map((unit) => ({ unit, findings: each.resultOf(unit.id).findings })),
+    ...units.map((unit) => {
+      const { findings } = each.resultOf(unit.id);
+      const isOwn = ({ at }: { at: Location }): boolean => plan.unitsOf(at.object.file).includes(unit.id);
+      return { unit, findings: unit.isUmbrella ? findings.filter(isOwn) : findings };
+    }),
     { findings: [...ofClusters, ...idle] },
   ];
 }

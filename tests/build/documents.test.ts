@@ -177,11 +177,10 @@ test("a chart's CRDs and plain templates are checked, and the rest is counted", 
   expect(summary).toMatchObject({ objects: 1, skippedFiles: 2 });
 });
 
-scenario(
-  "Go's test data is checked as parts of objects",
-  { "pkg/testdata/part.yaml": containerPatch({}), "pkg/testdata/typo.yaml": TYPO },
-  ["pkg/testdata/typo.yaml: error unknown-field"],
-);
+scenario("Go's test data is never sent", {
+  "pkg/testdata/part.yaml": containerPatch({}),
+  "pkg/testdata/typo.yaml": TYPO,
+});
 
 describe("a lone file is a template only where its actions explain its syntax", () => {
   const pod = (line: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  ${line}\n`;

@@ -99,7 +99,11 @@ describe("a resource beside the HelmRelease that brings its CRD", () => {
     beside({ "early.yaml": flux("early", "./early"), "early/a.yaml": helmRelease("prometheus-operator-crds") }),
   );
   scenario("or it waits for CRDs from elsewhere", beside({}, after("monitoring-crds")));
-  scenario("another cluster with the same fault is no excuse", beside({ "other.yaml": flux("other", "./app") }), stuck);
+  scenario(
+    "another cluster with the same fault is no excuse",
+    beside({ "west/ks.yaml": flux("other", "./app") }),
+    stuck,
+  );
   const issuer = object("cert-manager.io/v1", "ClusterIssuer", "a", { spec: { selfSigned: {} } });
   const certManager = (values?: object) => ({
     "ks.yaml": flux("app", "./app"),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { binding, scenario } from "../support/repositories.ts";
+import { binding, configMap, containerPatch, deployment, flux, object, scenario } from "../support/repositories.ts";
 import { checkFiles } from "../support/run.ts";
 
 const CRD = `apiVersion: apiextensions.k8s.io/v1
@@ -64,4 +64,42 @@ test.each([
 scenario("a Component's binding gets its namespace from whoever takes it in", {
   "kustomization.yaml": { kind: "Component", resources: ["a.yaml"] },
   "a.yaml": binding(),
+});
+
+const claim = (name: string) =>
+  object("v1", "PersistentVolumeClaim", name, { spec: { accessModes: ["ReadWriteOnce"] } });
+const SIZE = [{ op: "add", path: "/spec/resources", value: { requests: { storage: "1Gi" } } }];
+const sized = (spare: string) => ({
+  "size/kustomization.yaml": {
+    kind: "Component",
+    patches: [{ patch: JSON.stringify(SIZE), target: { kind: "PersistentVolumeClaim" } }],
+  },
+  "all/kustomization.yaml": { resources: ["../apps/main"], components: ["../size"] },
+  "apps/main/kustomization.yaml": { resources: ["a.yaml"] },
+  "apps/main/a.yaml": claim("main"),
+  [`${spare}/kustomization.yaml`]: { resources: ["a.yaml"] },
+  [`${spare}/a.yaml`]: claim("spare"),
+});
+scenario("a built-in kind gets what its listed neighbours get", sized("apps/spare"));
+scenario("but not in another part of the repository", sized("demo/spare"), [
+  "demo/spare/a.yaml: error invalid-persistent-volume-claim",
+]);
+
+scenario(
+  "a kustomization that does not parse leaves its patches patches",
+  {
+    "kustomization.yaml": "resources:\n  - web.yaml\npatches:\n  - path: a.yaml\n  - path: b.yaml\na: b: c\n",
+    "web.yaml": deployment(),
+    "a.yaml": containerPatch({}),
+    "b.yaml": claim("a"),
+  },
+  ["kustomization.yaml: error invalid-yaml"],
+);
+
+scenario("an umbrella's twins are in the namespaces that Flux gives them", {
+  "ks.yaml": ["a", "b"].map((name) => flux(name, `./apps/${name}`, { targetNamespace: name })),
+  "apps/kustomization.yaml": { resources: ["a", "b/settings.yaml"] },
+  "apps/a/kustomization.yaml": { resources: ["settings.yaml"] },
+  "apps/a/settings.yaml": configMap(),
+  "apps/b/settings.yaml": configMap(),
 });
