@@ -47,7 +47,7 @@ function placeOf(setting: Setting): () => Writing {
   return () => ({ ...setting.where(), isVerbatim: false });
 }
 
-function literalPair(literal: Setting, site: Site): Pair[] | undefined {
+function literalPair(literal: Setting, site: Site): Pair[] {
   const { text, value } = literal;
   const equals = text.indexOf("=");
   if (equals > 0) {
@@ -57,7 +57,7 @@ function literalPair(literal: Setting, site: Site): Pair[] | undefined {
   if (typeof value === "string" || value === null) {
     site.fail({ at: literal.where(), message: "a literal must be written `key=value`" });
   }
-  return undefined;
+  return [];
 }
 
 function bytesOf(setting: Setting, site: Site, written?: string): { file: string; bytes: Buffer } | undefined {
@@ -73,7 +73,7 @@ function filePair(source: Setting, site: Site): Pair[] | undefined {
   const parts = source.text.split("=");
   if (parts.length > 2 || (parts.length === 2 && parts.includes(""))) {
     site.fail({ at: source.where(), message: "a file must be written `path` or `key=path`, with no other `=`" });
-    return undefined;
+    return [];
   }
   const [first = "", path] = parts;
   const content = bytesOf(source, site, path ?? first);

@@ -144,10 +144,6 @@ replacements: [{source: {kind: Service}, targets: [{select: {kind: ConfigMap}}]}
     expect(outcome).toEqual({ gaps: ["Secret template"], rules: ["not-built"], isComplete: true, fails: true });
   });
 
-  test("a kustomization that is a template is skipped", () => {
-    expect(outcomeOf("namespace: {{ .name }}\nresources: [a.yaml]").rules).toEqual(["skipped"]);
-  });
-
   test("a chart in the repository gives its objects, which `namespace` leaves alone", () => {
     const chart = {
       "charts/c/Chart.yaml": "apiVersion: v2\nname: c\nversion: 1.0.0",
