@@ -308,3 +308,52 @@ test("a lock and a store of format 1 open whole, and keep their schemas when a c
   expect(project.lockText()).toBe(old);
   expect(readdirSync(join(cwd, "store"))).not.toContain("_charts");
 });
+
+describe("a resource whose CRD a pulled chart brings", () => {
+  const applied = (name: string, rest = "") => `---
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: { name: ${name}, namespace: flux-system }
+spec: { interval: 1h, prune: true, targetNamespace: shop, path: ./${name}, sourceRef: { kind: GitRepository, name: flux-system }${rest} }
+`;
+  async function check(files: (release: (version: string) => string) => Record<string, string>) {
+    const withFields = (version: string, ...fields: string[]) =>
+      packedChart("web", version, "a", { "crds/a.yaml": crd("Widget", ...fields) });
+    const { url } = await serve(
+      repositoryRoutes({
+        "web 1.0.0": withFields("1.0.0", "colour"),
+        "web 2.0.0": withFields("2.0.0", "colour", "finish"),
+      }),
+    );
+    return loud(
+      await chartProject(files((version) => helmRepository(url) + helmRelease("web", version))).check("--pull"),
+    );
+  }
+
+  test("is out of order beside the release, and not after it", async () => {
+    const widget = resource("Widget", "colour");
+    expect(
+      await check((release) => ({
+        "flux.yaml": applied("a"),
+        "a/web.yaml": release("1.0.0"),
+        "a/widget.yaml": widget,
+      })),
+    ).toEqual(["a/widget.yaml error out-of-order"]);
+    const flux = applied("a", ", wait: true") + applied("b", ", dependsOn: [{ name: a }]");
+    expect(
+      await check((release) => ({ "flux.yaml": flux, "a/web.yaml": release("1.0.0"), "b/widget.yaml": widget })),
+    ).toEqual([]);
+  });
+
+  test("is judged by the version that its own cluster pins", async () => {
+    const found = await check((release) => ({
+      "clusters/old/flux.yaml": applied("one") + applied("old"),
+      "clusters/new/flux.yaml": applied("two") + applied("new"),
+      "one/web.yaml": release("1.0.0"),
+      "two/web.yaml": release("2.0.0"),
+      "old/widget.yaml": resource("Widget", "finish"),
+      "new/widget.yaml": resource("Widget", "finish"),
+    }));
+    expect(found).toEqual(["old/widget.yaml error dropped"]);
+  });
+});

@@ -68,12 +68,13 @@ spec:
   interval: 1m
   prune: true
   path: ./app
+  targetNamespace: default
   sourceRef: { kind: GitRepository, name: flux-system }
   patches: [{ target: { kind: Deployment }, patch: "- { op: replace, path: /spec/replicas, value: -1 }" }]
 `;
     const cwd = makeRepository({ "flux.yaml": flux, "app/web.yaml": DEPLOYMENT });
     const report = await checkFolder(cwd, ["--render"]);
-    expect(faultsIn(report)).toEqual(["flux.yaml:9 invalid-workload"]);
+    expect(faultsIn(report)).toEqual(["flux.yaml:10 invalid-workload"]);
     expect(report.notes).toEqual(["rendered 1 kustomization"]);
     expect(readdirSync(join(cwd, "app"))).toEqual(["web.yaml"]);
   });
@@ -180,7 +181,9 @@ spec:
 
   test("a file outside the kustomization's folder is for Flux alone", async () => {
     const files = { "app/kustomization.yaml": "resources: [../map.yaml]\n", "map.yaml": configMap("a", "default") };
-    expect(await faults(files, "--applier", "kubectl-apply")).toEqual(["app/kustomization.yaml:1 render-failed"]);
+    expect(await faults(files, "--applier", "kubectl-apply")).toEqual([
+      "app/kustomization.yaml:1 invalid-kustomization",
+    ]);
     expect(await faults(files, "--applier", "flux")).toEqual([]);
   });
 
@@ -302,7 +305,7 @@ spec:
     });
 
     test.each([
-      ["valuesFrom: [{ kind: Secret, name: values }]", "takes values from the cluster"],
+      ["valuesFrom: [{ kind: Secret, name: values }]", "takes values from the Secret"],
       [`values: { count: "\${COUNT}" }`, "has variables that Helm cannot take"],
     ])("with %s, it is left out and says why", async (rest, reason) => {
       const report = await render({ ...needy, "app.yaml": helmRelease(rest) });

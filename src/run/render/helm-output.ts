@@ -66,7 +66,7 @@ export function readOutput(text: string, installation: Installation): HelmOutput
       continue;
     }
     const writer: Writer = (path, part) => {
-      const found = lineOf(outline(template.name), path, part, (at) => scalarAt(value, at));
+      const found = lineOf(outline(template.name), path, file ? part : undefined, (at) => scalarAt(value, at));
       const named = found?.settings.map((own) => (own[0] === "global" ? own : [...template.scope, ...own])) ?? [];
       const source = found?.literal ? undefined : sourceOfField(installation.layers, value ?? null, path, named);
       const setting = source && { ...source, part };
