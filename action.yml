@@ -18,6 +18,9 @@ inputs:
   pull-schemas:
     description: "`true` runs `kubevet schemas pull` first, which restores the schemas in kubevet.lock."
     default: "false"
+  untrusted:
+    description: "`true` lets nothing in the repository run a program or fetch. `auto` is `true` for a pull request from a fork."
+    default: auto
 
 # An input is never written into a script: it reaches it as an environment variable, and stays text.
 runs:
@@ -40,4 +43,5 @@ runs:
         KUBEVET_ARGS: ${{ inputs.args }}
         KUBEVET_AGAINST: ${{ inputs.against }}
         KUBEVET_PULL: ${{ inputs.pull-schemas }}
+        KUBEVET_UNTRUSTED: ${{ inputs.untrusted }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

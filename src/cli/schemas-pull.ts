@@ -40,13 +40,17 @@ interface Scope {
 /** With no paths, for the whole project. */
 export async function pull(session: Session, given: readonly string[], options: PullOptions): Promise<void> {
   const { update = false, isForCheck } = options;
+  if (update && session.options.untrusted) throw new UsageError("--update and --untrusted cannot be used together");
   const report = isForCheck ? tell : say;
   const here = given.length > 0 ? undefined : projectHere(session, options.catalogs);
   const paths = here ? [here.store.projectRoot] : given;
   const scopes = scopesOf(session, paths, options, here);
   const failures: ChartFailure[] = [];
-  for (const { store, pins, hasAllPins } of scopes)
-    failures.push(...(await pullCharts(store, pins, { update, areAll: hasAllPins })));
+  for (const { store, pins, hasAllPins } of scopes) {
+    if (store.confinedTo === undefined)
+      failures.push(...(await pullCharts(store, pins, { update, areAll: hasAllPins })));
+    else if (pins.length > 0) tell(`--untrusted ignores the sources of ${counted(pins.length, "chart")}`);
+  }
   for (const { message } of failures) tell(message);
   for (const { store } of scopes) {
     if (update) await updateAll(store);
@@ -90,7 +94,7 @@ function scopesOf(session: Session, paths: readonly string[], options: PullOptio
   for (const selection of session.select(paths)) {
     const { project } = selection;
     const scopeFor = memoised((settings: Settings) =>
-      scopeOf(storeProject(settings, project.tree.root, options.catalogs)),
+      scopeOf(storeProject(session, settings, project.tree.root, options.catalogs)),
     );
     for (const file of selection.files) scopeFor(project.settings.of(file)).files.push({ project, file });
     const { pins, isComplete } = pinsFor(selection);

@@ -5,6 +5,7 @@ import { patternOf } from "../api/references/view.ts";
 import type { Kinds } from "../api/rule.ts";
 import { isObject, type Json, stringAt } from "../base/json.ts";
 import type { Field } from "../model/field.ts";
+import { dataKey } from "../model/names.ts";
 import { isUnknown } from "../model/unknown.ts";
 import type { MakesEntry, PackEntry, PartPaths } from "./entry.ts";
 import { holdsAny, passes } from "./guards.ts";
@@ -61,8 +62,10 @@ function isSecretValue({ path }: Field<Json>, object: Field<Json>): boolean {
 
 /** An object with no part of a sort is a stand-in that something fills, so nothing is known of that sort. */
 function partsOf(has: PartPaths, object: Field<Json>, self: Field<Json>, fixed: MakesEntry["fixed"] = {}): Parts {
-  const namesIn = (field: Field<Json>): string[] | undefined => {
-    if (isObject(field.raw)) return Object.keys(field.raw);
+  const namesIn = (field: Field<Json>): (string | undefined)[] | undefined => {
+    // A key that no Secret can have may be a value that has slipped into its place.
+    const isShown = (key: string): boolean => !isSecretValue(field, object) || !dataKey(key);
+    if (isObject(field.raw)) return Object.keys(field.raw).map((key) => (isShown(key) ? key : undefined));
     return isSecretValue(field, object) ? undefined : [String(field.raw)];
   };
   const parts: Record<string, string[]> = {};

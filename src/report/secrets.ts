@@ -2,6 +2,7 @@ import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
 import { memoised } from "../base/lazy.ts";
 import { quoted } from "../base/text.ts";
 import type { Reported } from "../model/finding.ts";
+import { asWritten } from "../model/unknown.ts";
 import { splitDocuments } from "../yaml/documents.ts";
 import { countUpTo, Lines, type Range } from "../yaml/lines.ts";
 
@@ -75,9 +76,9 @@ export function withoutValuesInKeys(path: Path, kind: string | undefined): Path 
 export function withoutSecretValues(finding: Reported, object: Json | undefined): Reported {
   const values = secretValuesIn(object);
   if (values.length === 0) return finding;
-  const hide = (text: string): string => values.reduce(hidden, text);
+  const hide = (text: string): string => values.reduce(hidden, asWritten(text));
   const { message, help, effect, suggestion, fix, related } = finding;
-  const isSafe = (text: string): boolean => hide(text) === text;
+  const isSafe = (text: string): boolean => hide(text) === asWritten(text);
   const setsValue = fix?.patches.some(({ op, at }) => op === "set" && !isPublic(at.path));
   return {
     ...finding,
@@ -128,5 +129,6 @@ function collect(value: Json | undefined, path: Path, values: Set<string>): void
       if (glued) values.add(glued);
       collect(item, [...path, key], values);
     }
-  } else if (value !== undefined && value !== null && value !== "" && !isPublic(path)) values.add(String(value));
+  } else if (value !== undefined && value !== null && value !== "" && !isPublic(path))
+    values.add(asWritten(String(value)));
 }

@@ -10,7 +10,7 @@ import { folderOf } from "./layout.ts";
 import { CATALOG_PREFIX, type Lock, labelOf, lockedSet, pinnedSet, readLock, type SchemaSet, setsOf } from "./lock.ts";
 import { switchTo, updateLock } from "./lock-update.ts";
 import { readSource } from "./read-source.ts";
-import { allFinished, describeSource, restore, type StoreProject } from "./restore.ts";
+import { allFinished, canRestore, describeSource, readable, restore, type StoreProject } from "./restore.ts";
 
 interface Fetched {
   readonly kinds: Map<string, string>;
@@ -43,7 +43,10 @@ export async function restoreAll(project: StoreProject): Promise<void> {
   await withCatalogClient((client) =>
     runAll(
       project,
-      [...sets.values()].map((set) => () => restore(project, set, client)),
+      [...sets.values()].map((set) => async () => {
+        if (canRestore(project, set)) await restore(project, set, client);
+        else project.warn(`--untrusted ignores the source of ${labelOf(set)} in the lock`);
+      }),
     ),
   );
 }
@@ -104,7 +107,7 @@ function freeVersion(lock: Lock, name: string, base: string): string {
 function catalogsFor(project: StoreProject, lock: Lock): readonly string[] {
   if (project.catalogs.length > 0) return project.catalogs;
   const locked = currentSets(lock).flatMap(({ source }) => (source.type === "catalog" ? source.locations : []));
-  return locked.length > 0 ? [...new Set(locked)] : [PUBLIC_CATALOG];
+  return locked.length > 0 ? readable(project, [...new Set(locked)]) : [PUBLIC_CATALOG];
 }
 
 /** Fetches kinds that the lock does not have yet. Gives the keys of those that no catalog has. */

@@ -1,6 +1,8 @@
 import { messageOf, UsageError } from "../base/errors.ts";
+import { absolute } from "../base/paths.ts";
+import { liesOutside } from "../system/disk.ts";
 import { portable } from "../system/url.ts";
-import { type CatalogClient, locationIn } from "./catalog.ts";
+import { type CatalogClient, locationIn, PUBLIC_CATALOG } from "./catalog.ts";
 import { type Contents, describeChanges, lockedOf, type Warn } from "./contents.ts";
 import { digestOf } from "./digest.ts";
 import { LOCK_NAME, labelOf, readLock, type SchemaSet, type Source } from "./lock.ts";
@@ -14,6 +16,8 @@ export interface StoreProject {
   readonly catalogs: readonly string[];
   /** Every pin in the config, whatever its paths. */
   readonly pins: readonly { readonly name: string; readonly version: string }[];
+  /** Set under `--untrusted`: the top of the repository, which no location in the lock may leave. */
+  readonly confinedTo?: string;
   /** Tells of a step that is done. */
   readonly say: (message: string) => void;
   readonly warn: Warn;
@@ -23,6 +27,20 @@ export function describeSource(source: Source): string {
   if (source.type === "catalog") return source.locations.join(", ");
   if (source.type !== "cluster") return source.location;
   return source.context === undefined ? "the current cluster" : `the cluster ${source.context}`;
+}
+
+/** Those of the lock's locations that may be read. Of a stranger's: files in the repository, and the default catalog. */
+export function readable({ confinedTo, store }: StoreProject, locations: readonly string[]): readonly string[] {
+  if (confinedTo === undefined) return locations;
+  const isInside = (it: string): boolean =>
+    !it.includes("://") && !liesOutside(confinedTo, absolute(store.projectRoot, it));
+  return locations.filter((location) => location === PUBLIC_CATALOG || isInside(location));
+}
+
+/** Under `--untrusted`, only a catalog is read: any other source may need the network, a cluster or Helm. */
+export function canRestore(project: StoreProject, { source }: SchemaSet): boolean {
+  if (project.confinedTo === undefined) return true;
+  return source.type === "catalog" && project.catalogs.length + readable(project, source.locations).length > 0;
 }
 
 /** The project's catalogs, and then those of `locked` that are not among them. */
@@ -41,7 +59,7 @@ export async function restore(project: StoreProject, set: SchemaSet, client: Cat
   try {
     contents =
       source.type === "catalog"
-        ? await readLockedKinds(project, set, catalogsWith(project, source.locations), client)
+        ? await readLockedKinds(project, set, catalogsWith(project, readable(project, source.locations)), client)
         : await readSource(source, store.projectRoot, () => undefined);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;

@@ -91,6 +91,28 @@ describe("the GitHub action", { timeout: BUILD_TIMEOUT }, () => {
     expect({ status, commands }).toEqual({ status: 2, commands: [expect.stringContaining("could not run")] });
   });
 
+  test.each([
+    ["fork/shop", "auto", true],
+    [null, "auto", true],
+    ["team/shop", "auto", false],
+    ["fork/shop", "false", false],
+    ["team/shop", "true", true],
+  ])("a pull request from %s, with untrusted: %s, has its `render` ignored: %s", (head, untrusted, isIgnored) => {
+    const folder = makeFolder();
+    const event = {
+      repository: { full_name: "team/shop" },
+      pull_request: { head: { repo: head && { full_name: head } } },
+    };
+    writeFiles(folder, { event: JSON.stringify(event) });
+    const files = { ".kubevet.yaml": "render: true\n", "a.yaml": POD };
+    const { status, log } = runAction(
+      files,
+      { untrusted, against: "false" },
+      { GITHUB_EVENT_PATH: join(folder, "event") },
+    );
+    expect([status, log.includes("--untrusted ignores")]).toEqual([0, isIgnored]);
+  });
+
   test("pulls schemas first, when it is asked to", () => {
     const spec = { type: "object", additionalProperties: false, properties: { slots: { type: "integer" } } };
     const files = {
