@@ -1,7 +1,7 @@
-import { isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Role } from "../model/unit.ts";
-import { hasCommentTokens, hasTemplateActions, isYttTemplate } from "../template/signs.ts";
+import { hasCommentTokens, hasElision, hasTemplateActions, isYttTemplate } from "../template/signs.ts";
 import { hasNearKey, isBrokenManifest, perFile, readsLikeManifest } from "./broken-manifests.ts";
 import { isToolConfig } from "./other-tools.ts";
 
@@ -29,6 +29,7 @@ const FRAGMENT: Treatment = { as: "fragment" };
 const NOT_A_MANIFEST = { as: "skip", reason: "not a manifest", silent: true } as const;
 const TOOL_CONFIG = { as: "skip", reason: "another tool's configuration", silent: true } as const;
 const NO_API_VERSION = { as: "skip", reason: "no `apiVersion`, so taken for another tool's", silent: false } as const;
+const EXCERPT = { as: "skip", reason: "example with parts left out", silent: false } as const;
 const TEMPLATE = { as: "skip", reason: "template", silent: false } as const;
 
 /** The roles of files that hold no object of their own. */
@@ -57,12 +58,17 @@ export function treatmentOf(entry: Document, text: string, role: Role): Treatmen
     if (role !== "stream" && hasTemplateActions(source)) return TEMPLATE;
   }
   if (role !== "stream" && mayHaveTokens(text) && hasCommentTokens(text.slice(entry.start, entry.end))) return TEMPLATE;
+  if (role === "loose" && mayHaveElision(text) && isExcerpt(entry, text.slice(entry.start, entry.end))) return EXCERPT;
   if (value === undefined) return OBJECT;
   // With no space after any colon, a whole manifest is one string.
   const source = typeof value === "string" ? text.slice(entry.start, entry.end) : "";
   if (!isObject(value))
     return isLoose(role) && !(source && readsLikeManifest(source, source)) ? NOT_A_MANIFEST : OBJECT;
   return objectTreatment(value, text, role);
+}
+
+function isExcerpt({ value }: Document, source: string): boolean {
+  return (value === undefined || child(value, "kind") !== undefined) && hasElision(source);
 }
 
 function isLoose(role: Role): boolean {
@@ -112,6 +118,7 @@ function isSettingsOfUnknownTool(apiVersion: string, object: JsonObject): boolea
   return /^[^.]*\..*\//.test(apiVersion) && !apiVersion.includes(".k8s.io/") && !hasNearKey(object, "metadata");
 }
 
+const mayHaveElision = perFile(hasElision);
 const mayHaveTokens = perFile(hasCommentTokens);
 const hasDirectives = perFile((text) => /\$(?:patch|retainKeys|setElementOrder|deleteFromPrimitiveList)/.test(text));
 

@@ -78,7 +78,7 @@ function wrongApiVersion(
     .filter((other) => options.schemas.find(other)?.served !== false)
     .map(({ version }) => version);
   const version = served.find((other) => other === name.version.toLowerCase()) ?? meant.version;
-  const choices = listed(served.map((other) => quoted(apiVersionOf(meant.group, other))));
+  const choices = listed([...new Set(served)].map((other) => quoted(apiVersionOf(meant.group, other))));
   // `v1beta1` for `v1` may be a real version with other fields. A slip in the group is not.
   const safe = version === name.version.toLowerCase() && (meant.builtin || isSameGroupMeant(name.group, meant.group));
   return unknownKind({

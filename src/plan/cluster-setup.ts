@@ -27,7 +27,11 @@ const GENERIC_PARTS = /^kube-|(?:-(?:stack|operator|crds|k8s))+$/g;
 export function readClusterSetup(tree: Tree): ClusterSetup {
   const isSetup = (path: string): boolean => SETUP_PATH.test(path) && !NO_SETUP_PATH.test(path);
   const namesVersion = (path: string): boolean => isSetup(path) || (VERSION_PATH.test(path) && SETTINGS.test(path));
-  const find = (question: string, wanted: (path: string) => boolean, test: (text: string) => boolean) => {
+  const find = (
+    question: string,
+    wanted: (path: string) => boolean,
+    test: (text: string) => boolean,
+  ): string | undefined => {
     const search = (): string | null => {
       const files = walk(
         tree,

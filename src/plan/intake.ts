@@ -57,8 +57,8 @@ export function unitsByFolder(tree: Tree, units: readonly DeclaredUnit[]): Reado
 }
 
 /** The paths, and every folder that holds one of them. */
-export function withFoldersAbove(tree: Tree, paths: Iterable<string>): Set<string> {
+export function withFoldersAbove(tree: Tree, paths: readonly string[]): Set<string> {
   const all = new Set(paths);
-  for (const path of [...all]) for (const folder of foldersAbove(tree, path)) all.add(folder);
+  for (const path of paths) for (const folder of foldersAbove(tree, path)) all.add(folder);
   return all;
 }

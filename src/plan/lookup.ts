@@ -89,7 +89,7 @@ export function lookupAmong(
   const keyOfUnit = memoised(keyOf);
 
   return ({ groupKind, name, namespace, cluster, maker, digest }) => {
-    const givenBy = (unit: Unit) =>
+    const givenBy = (unit: Unit): { namespace?: string; found: ReturnType<typeof digest> }[] =>
       tree.memo.get(
         "named",
         `${groupKind}/${name} ${keyOfUnit(unit)}`,

@@ -10,8 +10,8 @@ export type LoneRole = "loose" | "fragment" | "test-step";
 
 /** What KUTTL and the like compare objects with. */
 const TEST_PART = /(?:^|\/)(?:assert(?:ion)?s?\/|\d+-(?:assert|errors)[^/]*$)/;
-/** What a test of Go or Kyverno reads. Much of it is wrong on purpose. */
-const TEST_INPUT = /(?:^|\/)(?:testdata|\.kyverno-test)\//;
+/** What a test of Go, Jest or Kyverno reads. Much of it is wrong on purpose. */
+const TEST_INPUT = /(?:^|\/)(?:testdata|__snapshots?__|\.kyverno-test)\//;
 const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
 
 /** Tells what a file that nothing takes in is, from its name and its place. */

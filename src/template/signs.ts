@@ -45,6 +45,11 @@ export function hasTemplateActions(text: string): boolean {
   });
 }
 
+/** A manual's example leaves lines out with `...`. At the start of a line, that is YAML's own end of a document. */
+export function hasElision(text: string): boolean {
+  return text.includes("...") && hasLine(text, (line) => /^(?: +(?:- +)?| *# ?)\.\.\.\s*$/.test(line));
+}
+
 export function hasCommentTokens(text: string): boolean {
   return (text.includes("#{") || text.includes("##")) && hasLine(text, (line) => COMMENT_TOKEN.test(line));
 }

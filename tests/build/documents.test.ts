@@ -217,3 +217,9 @@ describe("documents without an apiVersion", () => {
 scenario("a `status` alone is what a test waits for", {
   "ready.yaml": object("apps/v1", "Deployment", "web", { status: { readyReplicas: 1 } }),
 });
+
+test.each(["  ...", "  # ..."])("a manual's example with %j in it is not whole", async (line) => {
+  const text = `apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: a\nspec:\n  replicas: 1\n${line}\n`;
+  expect(await alarmsOf({ "a.yaml": text })).toEqual([]);
+  expect(await alarmsOf({ "a.yaml": text, "kustomization.yaml": { resources: ["a.yaml"] } })).not.toEqual([]);
+});
