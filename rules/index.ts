@@ -2,6 +2,7 @@ import type { RuleInfo } from "../src/api/index.ts";
 import admission from "./admission/index.ts";
 import build from "./build/index.ts";
 import cel from "./cel/index.ts";
+import charts from "./charts/index.ts";
 import engine from "./engine/index.ts";
 import gitops from "./gitops/index.ts";
 import input from "./input/index.ts";
@@ -27,6 +28,7 @@ import updates from "./updates/index.ts";
 const rules: readonly RuleInfo[] = [
   ...build,
   ...cel,
+  ...charts,
   ...engine,
   ...input,
   ...order,

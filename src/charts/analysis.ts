@@ -8,7 +8,7 @@ import { noteUses } from "./flow/layout.ts";
 import { type Library, libraryOf, type Placed, placesOf } from "./flow/library.ts";
 import { guardOf, type Input, only } from "./flow/terms.ts";
 import { ConditionTable, Uses } from "./flow/uses.ts";
-import { schemaOf } from "./schema-files.ts";
+import { readSchema } from "./schema-dialects.ts";
 
 /** Raised whenever the same chart would get another analysis, so that stored ones are worked out again. */
 export const ANALYSIS_VERSION = 1;
@@ -112,7 +112,7 @@ export function analyseChart(files: ChartFiles): ChartAnalysis {
   const top = loadChart(files);
   const places = placesOf(top);
   const library = libraryOf(places);
-  const schemas = new Map(places.map(({ chart }) => [chart, schemaOf(textOf(chart.files, "values.schema.json"))]));
+  const schemas = new Map(places.map(({ chart }) => [chart, readSchema(textOf(chart.files, "values.schema.json"))]));
   const unfollowed = (problem: string): Flow => ({ reads: OPEN, conditions: [], problem });
   const { uses, ...flow } = library.problem
     ? unfollowed(library.problem)

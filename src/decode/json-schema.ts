@@ -2,10 +2,10 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import { messageOf } from "../base/errors.ts";
 import { isList, isObject, type Json, type JsonObject, stringify, valueAt } from "../base/json.ts";
 import { pointerPath } from "../base/pointer.ts";
-import { compileRegex } from "../base/regex.ts";
 import { schemaFrom } from "../model/crd.ts";
 import type { Schema } from "../model/schema.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
+import { AJV_OPTIONS, mapSchemas, modernNode } from "./ajv.ts";
 import { checkEnum, reportMissing } from "./constraints.ts";
 import { formatNamed } from "./formats.ts";
 import { withoutNulls } from "./nulls.ts";
@@ -34,53 +34,18 @@ export function checkJsonSchema(object: JsonObject, jsonSchema: JsonObject, walk
 function compile(jsonSchema: JsonObject): ValidateFunction | string {
   const { Ajv } = require("ajv") as typeof import("ajv");
   const addFormats = require("ajv-formats") as typeof import("ajv-formats").default;
-  const goRegex = (pattern: string): { test(text: string): boolean; toString(): string } => {
-    const regex = compileRegex(pattern);
-    if ("error" in regex) throw new Error(regex.error);
-    // Ajv tells patterns apart by their text.
-    return { test: regex.test, toString: () => pattern };
-  };
-  const code = { regExp: Object.assign(goRegex, { code: "compileRegex" }), optimize: false };
-  const ajv = new Ajv({
-    strict: false,
-    validateSchema: false,
-    allErrors: true,
-    verbose: true,
-    logger: false,
-    ownProperties: true,
-    code,
-  });
+  const ajv = new Ajv(AJV_OPTIONS);
   addFormats(ajv);
-  const useOurFormat = (name: string): void => {
-    const format = formatNamed(name);
-    if (format) ajv.addFormat(name, format.test);
+  const modernise = (node: JsonObject): JsonObject => {
+    const format = typeof node.format === "string" && formatNamed(node.format);
+    if (format) ajv.addFormat(String(node.format), format.test);
+    return modernNode(node);
   };
   try {
-    return ajv.compile(JSON.parse(stringify(modernised(jsonSchema, useOurFormat))));
+    return ajv.compile(JSON.parse(stringify(mapSchemas(jsonSchema, modernise))));
   } catch (error) {
     return messageOf(error);
   }
-}
-
-const SCHEMA_MAPS = ["properties", "patternProperties", "definitions", "$defs", "dependencies"];
-const DATA = ["enum", "const", "default", "examples"];
-
-/** Rewrites what OpenAPI and draft 4 spell in ways that Ajv refuses. */
-function modernised(node: Json, onFormat: (name: string) => void): Json {
-  if (isList(node)) return node.map((item) => modernised(item, onFormat));
-  if (!isObject(node)) return node;
-  if (typeof node.format === "string") onFormat(node.format);
-  const entries = Object.entries(node).flatMap(([key, value]): [string, Json][] => {
-    if (key === "$schema" || key === "id" || (key === "nullable" && !(value && node.type))) return [];
-    if (key.startsWith("exclusiveM") && typeof value === "boolean") {
-      const bound = node[key.replace("exclusiveM", "m")];
-      return value && bound !== undefined ? [[key, bound]] : [];
-    }
-    if (!SCHEMA_MAPS.includes(key) || !isObject(value))
-      return [[key, DATA.includes(key) ? value : modernised(value, onFormat)]];
-    return [[key, Object.fromEntries(Object.entries(value).map(([name, sub]) => [name, modernised(sub, onFormat)]))]];
-  });
-  return Object.fromEntries(entries);
 }
 
 /** Ajv lists what is wrong under each branch just before the `anyOf` or `oneOf` that failed. One finding is enough. */

@@ -1,4 +1,5 @@
 import type { BatchRule, Collector } from "../api/batch-rule.ts";
+import type { ReleaseRule } from "../api/release-rule.ts";
 import type { Kinds, ObjectRule } from "../api/rule.ts";
 import type { UpdateRule } from "../api/update-rule.ts";
 import type { RuleInfo } from "../model/finding.ts";
@@ -15,6 +16,7 @@ export interface KindRules {
 export interface Rulebook {
   readonly all: readonly RuleInfo[];
   readonly batchRules: readonly BatchRule[];
+  readonly releaseRules: readonly ReleaseRule[];
   forKind(groupKind: string): KindRules;
 }
 
@@ -30,6 +32,7 @@ export function createRulebook(parts: readonly (AnyRule | Collector)[]): Ruleboo
   return {
     all,
     batchRules,
+    releaseRules: all.filter((rule): rule is ReleaseRule => "checkRelease" in rule),
     forKind(groupKind) {
       let found = byKind.get(groupKind);
       if (!found) {

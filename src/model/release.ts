@@ -17,6 +17,8 @@ export interface Release {
   readonly skipsCrds?: boolean;
   /** Helm is told not to hold the values against `values.schema.json`. */
   readonly skipsSchema?: boolean;
+  /** Values that are written for it, and that its applier ignores. */
+  readonly hidden?: Location;
   /** Why its values cannot be known. Completes "it takes". */
   readonly unknown?: string;
   /** What asks for it. Default: the chart. */

@@ -25,6 +25,8 @@ const MOST_FINDINGS_OF_OBJECT = 2000;
 
 /** What rules about several objects get to know of a unit. */
 export interface UnitRecords extends BatchTraits {
+  /** Its own build has releases. */
+  readonly installsCharts?: boolean;
   readonly records: readonly ObjectRecord[];
 }
 
@@ -69,8 +71,8 @@ export function openEachCheck(repository: Repository): EachCheck {
   const recordsOf = tree.memo.define(
     "records",
     (id): UnitRecords => {
-      const { records, incomplete, isKustomized, crdFiles } = resultOf(id);
-      return { records, incomplete, isKustomized, crdFiles };
+      const { records, incomplete, isKustomized, crdFiles, installsCharts } = resultOf(id);
+      return { records, incomplete, isKustomized, crdFiles, installsCharts };
     },
     NEVER,
   );
@@ -122,7 +124,17 @@ function checkUnit(
   const { isComplete, fails, isKustomized, crdFiles } = build;
   const incomplete = !isComplete || fails || undefined;
   const targets = build.uses?.length ? targetsOf(build, unit, objects) : undefined;
-  return { findings, records, targets, files: Object.fromEntries(files), incomplete, isKustomized, crdFiles };
+  const installsCharts = Boolean(build.releases?.length) || undefined;
+  return {
+    findings,
+    records,
+    targets,
+    files: Object.fromEntries(files),
+    incomplete,
+    isKustomized,
+    crdFiles,
+    installsCharts,
+  };
 }
 
 /** A base that cannot be built is a fault of its overlay too, also when only the overlay is given. */

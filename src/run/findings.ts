@@ -61,7 +61,11 @@ export function findingsOf({ project, files, others }: Selection, change: Change
   const units = unitsTouchedBy(project, [...files, ...others]).filter(
     ({ source }) => source.kind !== "file" || given.has(source.file),
   );
-  const found = [...kept(foundIn(project, units, change), isWanted), ...kept(change?.found ?? [], () => true)];
+  const ofValues = project.releaseCheck(units, files);
+  const found = [
+    ...kept([...foundIn(project, units, change), ...ofValues], isWanted),
+    ...kept(change?.found ?? [], () => true),
+  ];
   const merged = mergeFindings(found, (file) => plan.unitsOf(file).filter((id) => !isReleaseUnit(id)).length);
   const byFile = grouped(locate(merged, tree), ({ file }) => file);
   for (const file of files) if (!byFile.has(file) && suppresses(project, file)) byFile.set(file, []);

@@ -5,6 +5,7 @@ import { FileTree, type Reach } from "../system/file-tree.ts";
 import { type Earlier, openEarlier } from "./against/earlier.ts";
 import { type AcrossCheck, openAcrossCheck } from "./check-across.ts";
 import { type EachCheck, openEachCheck } from "./check-each.ts";
+import { openReleaseCheck, type ReleaseCheck } from "./check-releases.ts";
 import { openFileSettings } from "./file-settings.ts";
 import { type Input, openRepository, type Repository } from "./repository.ts";
 
@@ -12,6 +13,7 @@ import { type Input, openRepository, type Repository } from "./repository.ts";
 export interface Project extends Repository {
   readonly each: EachCheck;
   readonly across: AcrossCheck;
+  readonly releaseCheck: ReleaseCheck;
   /** Under `--against`. */
   readonly earlier?: Earlier;
   readonly caches: readonly Cache[];
@@ -45,6 +47,7 @@ export function openProject(
     ...repository,
     each,
     across: openAcrossCheck(repository, each),
+    releaseCheck: openReleaseCheck(repository, each),
     earlier,
     caches: [cache ?? [], caches?.own ?? []].flat(),
   };

@@ -18,6 +18,7 @@ import type { Plan } from "../plan/plan.ts";
 import type { Builds } from "./builds.ts";
 
 const APPLICATION = "Application.argoproj.io";
+export const DECLARING_RELEASES = [HELM_RELEASE, APPLICATION, APPLICATION_SET];
 
 /** The Helm releases of a repository. They hold values, so they are never kept on disk. */
 export interface Releases {
@@ -35,9 +36,7 @@ export function clusterOfRelease(unit: Unit, { declaration }: DeclaredRelease): 
 }
 
 function filesWithReleases(tree: Tree, hasCharts: (file: string) => boolean): string[] {
-  const declaring = [HELM_RELEASE, APPLICATION, APPLICATION_SET].flatMap((kind) =>
-    tree.mentioning(splitGroupKind(kind).kind),
-  );
+  const declaring = DECLARING_RELEASES.flatMap((kind) => tree.mentioning(splitGroupKind(kind).kind));
   const building = tree
     .files()
     .filter(

@@ -79,6 +79,8 @@ function releaseOf(tree: Tree, source: Source, { object, at }: Declaration): Pin
     parameters,
     apiVersions: listAt(helm, "apiVersions").filter((version) => typeof version === "string"),
     skipsCrds: child(helm, "skipCrds") === true,
+    hidden:
+      key === "valuesObject" && stringAt(helm, "values")?.trim() ? { ...locate("values"), part: "key" } : undefined,
     skipsSchema: child(helm, "skipSchemaValidation") === true,
     unknown: absent
       ? `values from ${asWritten(absent)}, which is not here`

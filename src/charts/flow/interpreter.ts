@@ -12,6 +12,7 @@ import { type Box, constant, either, type Input, joined, OPAQUE, only, type Valu
 
 const MOST_REENTRIES = 2;
 const DEEPEST_CALL = 60;
+const CHARACTERS_OF_STEP = 200;
 const NOT_IN_FILES = /^(?:templates\/|(?:Chart\.yaml|values\.yaml|values\.schema\.json)$)/;
 
 /** Runs a chart's templates on values that are not known, and so learns which of them it reads. */
@@ -23,6 +24,8 @@ export class Interpreter implements Caller {
   private readonly library: Library;
   private readonly guards: Condition[] = [];
   private readonly running: (readonly Node[])[] = [];
+  /** By the texts that `tpl` has run. */
+  private readonly defined = new Map<string, readonly Node[]>();
   private readonly contexts = new Map<Placed, Box>();
   private readonly parse = memoised(parseTemplate);
 
@@ -59,7 +62,10 @@ export class Interpreter implements Caller {
     );
     this.heap.open(name);
     if (isPartial && (names.length !== 1 || !definitions.has(names[0] ?? ""))) return loseTrack(this.heap, [dot]);
-    const bodies = [...new Set(names)].flatMap((known) => definitions.get(known) ?? []);
+    const bodies = [...new Set(names)].flatMap((known) => [
+      ...(definitions.get(known) ?? []),
+      ...(this.defined.has(known) ? [this.defined.get(known) ?? []] : []),
+    ]);
     for (const known of names) this.called.add(known);
     return bodies.length === 0 ? OPAQUE : either(bodies.map((nodes) => this.run(nodes, dot)));
   }
@@ -67,16 +73,12 @@ export class Interpreter implements Caller {
   /** What a template in the values reads is worked out when the values are known. */
   tpl(text: Value, dot: Value): Value {
     this.hasTpl = true;
-    const sources = templatesIn(this.heap, text).flatMap((term) => {
-      if (term.type === "files") return [...term.files.keys()].map((name) => textOf(term.files, name) ?? "");
-      return term.type === "constant" ? String(term.value) : [];
+    const outputs = templatesIn(this.heap, text).flatMap((term) => {
+      // A file that is no template is not the one that is meant. A string that is none may be part of one.
+      if (term.type === "files")
+        return [...term.files.keys()].flatMap((name) => this.runText(textOf(term.files, name) ?? "", dot) ?? []);
+      return this.runText(term.type === "constant" ? String(term.value) : "", dot) ?? loseTrack(this.heap, [dot]);
     });
-    const outputs = [...new Set(sources)]
-      .filter((source) => source.includes("{{"))
-      .map((source) => {
-        const { template } = this.parse(source);
-        return template?.definitions.size === 0 ? this.run(template.nodes, dot) : loseTrack(this.heap, [dot]);
-      });
     if (outputs.length === 0) return joined([text]);
     const isAllTemplate = text.terms.every(({ type }) => type === "files" || type === "constant");
     if (isAllTemplate) return either(outputs);
@@ -85,6 +87,13 @@ export class Interpreter implements Caller {
   }
 
   readonly use = (value: Value, form: Form): void => this.onUse?.(value, form, this.guards);
+
+  private runText(text: string, dot: Value): Value | undefined {
+    this.heap.spend(text.length / CHARACTERS_OF_STEP);
+    const { template } = text.includes("{{") ? this.parse(text) : {};
+    for (const [name, nodes] of template?.definitions ?? []) this.defined.set(name, nodes);
+    return template && this.run(template.nodes, dot);
+  }
 
   private run(nodes: readonly Node[], dot: Value): Value {
     if (this.running.length > DEEPEST_CALL) throw new TooMuchWork();

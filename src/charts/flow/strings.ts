@@ -58,8 +58,15 @@ function parse(heap: Heap, text: Value): Value {
   return payload ? only(heap.box({ layers: payload })) : parsed(heap, text);
 }
 
+type Folded = string | boolean | string[] | Map<string, string>;
+
+function valueOf(heap: Heap, result: Folded): Value {
+  if (result instanceof Map) return heap.map([...result].map(([key, text]) => [key, constant(text)]));
+  return typeof result === "object" ? heap.list(result.map(constant)) : constant(result);
+}
+
 /** A function of strings alone. It is worked out for constants, since these often name keys and templates. */
-function ofStrings(compute?: (...given: string[]) => string | boolean | string[]): TemplateFunction {
+function ofStrings(compute?: (...given: string[]) => Folded): TemplateFunction {
   return ({ heap, use }, _, given) => {
     use(given.at(-1) ?? OPAQUE, "argument");
     const others = given.slice(0, -1).map(namesOf);
@@ -68,9 +75,7 @@ function ofStrings(compute?: (...given: string[]) => string | boolean | string[]
     if (!compute || !subjects?.length || compute.length !== given.length || others.some((names) => names?.length !== 1))
       return lost;
     const results = subjects.map((subject) => compute(...others.map((names) => names?.[0] ?? ""), subject));
-    return either(
-      results.map((result) => (typeof result === "object" ? heap.list(result.map(constant)) : constant(result))),
-    );
+    return either(results.map((result) => valueOf(heap, result)));
   };
 }
 
@@ -105,8 +110,9 @@ export const STRING_FUNCTIONS: Functions = {
   trimPrefix: ofStrings((start, text) => (text.startsWith(start) ? text.slice(start.length) : text)),
   trimSuffix: ofStrings((end, text) => (text.endsWith(end) ? text.slice(0, text.length - end.length) : text)),
   splitList: ofStrings((separator, text) => text.split(separator)),
+  split: ofStrings((separator, text) => new Map(text.split(separator).map((part, index) => [`_${index}`, part]))),
   contains: ofStrings((part, text) => text.includes(part)),
   hasPrefix: ofStrings((start, text) => text.startsWith(start)),
   hasSuffix: ofStrings((end, text) => text.endsWith(end)),
-  ...named("b64enc sha256sum trunc trimAll split semver semverCompare regexMatch regexFind", ofStrings()),
+  ...named("b64enc sha256sum trunc trimAll semver semverCompare regexMatch regexFind", ofStrings()),
 };

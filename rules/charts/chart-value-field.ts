@@ -1,0 +1,102 @@
+import {
+  defineReleaseRule,
+  fieldObject,
+  formatPath,
+  isTruthy,
+  nearest,
+  type Path,
+  type Reported,
+  startsWithPath,
+  type Usage,
+  valueAt,
+} from "../../src/api/index.ts";
+import { usagesIn } from "./usages.ts";
+
+/** Fields that are right or wrong by themselves, whatever else the template writes. */
+const SELF_CONTAINED: ReadonlySet<string | number> = new Set(
+  `resources tolerations livenessProbe readinessProbe startupProbe securityContext affinity topologySpreadConstraints
+  nodeSelector labels annotations env envFrom lifecycle hostAliases dnsConfig imagePullPolicy volumes strategy
+  updateStrategy accessModes pathType schedule concurrencyPolicy`.split(/\s+/),
+);
+/** Within those, the fields that are judged by others. */
+const DEPENDENT: ReadonlySet<string | number> = new Set([
+  "claims",
+  "procMount",
+  "hostProcess",
+  "port",
+  "sysctls",
+  "volumeName",
+]);
+const OF_SHAPE = new Set(["unknown-field", "wrong-type"]);
+
+function standsAlone(path: Path): boolean {
+  const isOfContainer = path.at(-1) === "restartPolicy" && typeof path.at(-2) === "number";
+  const isServiceType = formatPath(path) === "spec.type";
+  return (
+    isOfContainer ||
+    isServiceType ||
+    (path.some((step) => SELF_CONTAINED.has(step)) && !path.some((step) => DEPENDENT.has(step)))
+  );
+}
+
+/** The object has nothing but the value, so only what is found within the value tells anything. */
+function isAboutValue(
+  { rule, outcome, schema, suggestion, at }: Reported,
+  usage: Usage,
+  root: Path,
+  sent: unknown,
+): boolean {
+  if (!["rejected", "dropped", "breaks"].includes(outcome) || !startsWithPath(at.path, root)) return false;
+  const depth = at.path.length - root.length;
+  if (usage.isGuessed && rule === "unknown-field")
+    return nearest(String(at.path.at(-1)), [suggestion ?? ""]) !== undefined;
+  if (rule === "wrong-type" && (usage.isGuessed || depth === 0)) return usage.isSure;
+  if (OF_SHAPE.has(rule)) return true;
+  if (sent === undefined) return usage.isSure && depth > 1 && standsAlone(at.path);
+  if (typeof sent === "object")
+    return depth > 0 && standsAlone(at.path) && (usage.isSure || at.path.includes("tolerations"));
+  return standsAlone(at.path) || (rule === "invalid-value" && schema !== undefined);
+}
+
+export default defineReleaseRule({
+  id: "chart-value-field",
+  outcome: "rejected",
+  summary: "A value that the chart writes into a Kubernetes field is held to the checks of that field.",
+  why: "Charts pass `resources`, `tolerations`, probes, security contexts and the like on as they are, so a mistake in them is a mistake in the object. The finding has the id of the check that fails.",
+  cure: "Correct the value as you would in a manifest.",
+  source: "https://helm.sh/docs/chart_template_guide/yaml_techniques/",
+  checkRelease(values, context) {
+    const { release, isBare, checkObject, report } = context;
+    const isPatched = isTruthy(valueAt(release.declaration?.object, ["spec", "postRenderers"]));
+    for (const usage of usagesIn(values, context).toSorted((a, b) => Number(b.isSure) - Number(a.isSure))) {
+      const object = fieldObject(usage);
+      if (!object || !usage.to) continue;
+      const root = usage.to.path;
+      const inValues = (path: Path): Path => [...usage.path, ...path.slice(root.length)];
+      for (const finding of checkObject(object)) {
+        if (!isAboutValue(finding, usage, root, valueAt(object, finding.at.path))) continue;
+        const places = [finding, ...(finding.related ?? [])].filter(({ at }) => startsWithPath(at.path, root));
+        const written = places.find(({ at }) => values.originOf(inValues(at.path)));
+        // A default is at fault only together with what is written beside it.
+        if (!written && (!usage.isSure || OF_SHAPE.has(finding.rule))) continue;
+        const { at } = written ?? finding;
+        const isSure = usage.isSure && !isPatched && !isBare;
+        const how = usage.isGuessed ? "charts pass such a value on to" : "the chart passes this on to";
+        const field = context.chart
+          ? `the ${usage.to.kind}'s ${formatPath(root)}`
+          : `a pod's ${formatPath(root.slice(3))}`;
+        report({
+          rule: finding.rule,
+          outcome: finding.outcome,
+          severity: isSure || finding.severity !== "error" ? finding.severity : "warning",
+          at: values.at(inValues(at.path), at.path.length === root.length ? undefined : at.part),
+          message: finding.message,
+          effect: [`${how} ${field}`, finding.effect ?? []].flat().join("; "),
+          help: finding.help,
+          suggestion: finding.suggestion,
+          unless: finding.unless,
+        });
+      }
+    }
+  },
+});

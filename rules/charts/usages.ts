@@ -1,0 +1,60 @@
+import {
+  child,
+  isList,
+  isObject,
+  type Json,
+  nearest,
+  type Path,
+  type ReleaseContext,
+  type Usage,
+  type Values,
+} from "../../src/api/index.ts";
+import { appTemplateUsages, isAppTemplate } from "./app-template.ts";
+import { inContainer, inPod } from "./targets.ts";
+
+const POD_SECURITY = ["fsGroup", "fsGroupChangePolicy", "supplementalGroups", "sysctls"];
+const AFFINITIES = ["nodeAffinity", "podAffinity", "podAntiAffinity"];
+
+function isResources(value: Json): boolean {
+  const entries = isObject(value) ? Object.entries(value) : [];
+  const isAmounts = ([key, amounts]: [string, Json]) =>
+    nearest(key, ["limits", "requests"]) !== undefined && (amounts === null || isObject(amounts));
+  return (
+    entries.every(isAmounts) &&
+    entries.some(([, amounts]) => (child(amounts, "cpu") ?? child(amounts, "memory")) !== undefined)
+  );
+}
+
+/** The field that a value is for, when both its name and its shape are those of the field. */
+function guess(path: Path, value: Json): Pick<Usage, "form" | "to"> | undefined {
+  const key = String(path.at(-1));
+  if (/resources/i.test(key) && isResources(value)) return { form: "yaml", to: inContainer("resources") };
+  if (/securityContext/i.test(key) && isObject(value)) {
+    const isOfPod = /^pod/i.test(key) || POD_SECURITY.some((name) => name in value);
+    return { form: "yaml", to: (isOfPod ? inPod : inContainer)("securityContext") };
+  }
+  if (key === "tolerations" && isList(value) && value.every(isObject)) return { form: "yaml", to: inPod(key) };
+  if (key === "affinity" && AFFINITIES.some((name) => isObject(child(value, name))))
+    return { form: "yaml", to: inPod(key) };
+  if (/^(?:imageP|p)ullPolicy$/.test(key) && typeof value === "string")
+    return { form: "quoted", to: inContainer("imagePullPolicy") };
+  return key === "tag" && /image$/i.test(String(path.at(-2))) ? { form: "text" } : undefined;
+}
+
+function guessesIn(value: Json, path: Path): Usage[] {
+  if (child(value, "enabled") === false) return [];
+  const guessed = path.length > 0 ? guess(path, value) : undefined;
+  if (guessed) return [{ ...guessed, path, value, isSure: false, isGuessed: true }];
+  const entries: [string | number, Json][] = isList(value)
+    ? [...value.entries()]
+    : isObject(value)
+      ? Object.entries(value)
+      : [];
+  return entries.flatMap(([step, inner]) => guessesIn(inner, [...path, step]));
+}
+
+/** What the chart does with the values. Without the chart, what nearly every chart does with values that look so. */
+export function usagesIn(values: Values, context: ReleaseContext): readonly Usage[] {
+  const known = isAppTemplate(context) ? appTemplateUsages(values.effective) : [];
+  return [...known, ...(context.chart?.usages ?? guessesIn(values.effective, []))];
+}

@@ -1,0 +1,136 @@
+import { grouped } from "../base/indexing.ts";
+import { stringify } from "../base/json.ts";
+import { memoised } from "../base/lazy.ts";
+import { ALWAYS } from "../base/memo.ts";
+import { inFolder } from "../base/paths.ts";
+import { mergeLayers } from "../build/helm/layers.ts";
+import { unseenValues } from "../build/helm/values.ts";
+import { analyseChart } from "../charts/analysis.ts";
+import type { ChartAnalysis } from "../charts/analysis-types.ts";
+import { internalError } from "../engine/failure.ts";
+import { checkRelease, type ReleaseSubject } from "../engine/release.ts";
+import { type Location, reported } from "../model/finding.ts";
+import type { DeclaredRelease } from "../model/release.ts";
+import type { Tree } from "../model/tree.ts";
+import { shown } from "../model/tree-walk.ts";
+import type { Unit, UnitId } from "../model/unit.ts";
+import { placeInChart } from "../plan/charts.ts";
+import type { Found } from "../report/merge.ts";
+import { type Traced, traceFinding } from "../report/trace.ts";
+import { blockAt, createLocator } from "../yaml/locate.ts";
+import type { EachCheck } from "./check-each.ts";
+import { DECLARING_RELEASES } from "./releases.ts";
+import { localChart } from "./render/chart.ts";
+import type { Repository } from "./repository.ts";
+import { openSetups } from "./setups.ts";
+
+/** The findings about the values of the releases that these units, or these files of theirs, may be part of. */
+export type ReleaseCheck = (units: readonly Unit[], files: readonly string[]) => Found[];
+
+const sourceKey = ({ object, path }: Location): string => stringify([object.file, object.document, path]);
+
+/** A chart's other values files, each as a release that may get more. */
+function examplesOf(tree: Tree, { folder, at }: DeclaredRelease): DeclaredRelease[] {
+  if (!folder) return [];
+  const named = (inner: string, pattern: RegExp) =>
+    tree.list(inner).flatMap((name) => (pattern.test(name) ? inFolder(inner, name) : []));
+  const files = [
+    ...named(folder, /^values[-_.](?!schema\.|.*\.(?:tmpl|tpl)\.).*\.ya?ml$/),
+    ...named(inFolder(folder, "ci"), /values.*\.ya?ml$/),
+  ];
+  return files
+    .filter((file) => !tree.ignored(file))
+    .map((file) => ({ folder, at, values: [unseenValues(at), { file }] }));
+}
+
+export function openReleaseCheck(repository: Repository, each: EachCheck): ReleaseCheck {
+  const { tree, plan, settings, releases, objects } = repository;
+  const setups = openSetups(repository);
+  const pulledFor = (file: string) => settings.environmentOf(file).stored.charts;
+
+  // An analysis holds the chart's defaults, and a chart of the repository may have passwords there.
+  const analysisOf = tree.memo.define("chart-analysis", (folder): ChartAnalysis | undefined => {
+    const chart = localChart(tree, folder, pulledFor(inFolder(folder, "Chart.yaml")));
+    return chart && analyseChart(chart.files);
+  });
+
+  function chartOf({ pin, folder, at }: DeclaredRelease): ReleaseSubject["chart"] {
+    const pulled = pin && pulledFor(at.object.file).find(pin);
+    if (pulled)
+      return {
+        analysis: pulled.analysis as unknown as ChartAnalysis,
+        label: `the chart ${pulled.name} ${pulled.version}`,
+      };
+    const analysis = folder === undefined ? undefined : analysisOf(folder);
+    return analysis && { analysis, label: `the chart ${shown(tree, folder ?? "") || "."}` };
+  }
+
+  const sharedIn = tree.memo.define(
+    "shared-values",
+    (cluster) => {
+      const takings = releases
+        .unitsWithReleases(cluster)
+        .flatMap((id) => releases.of(id))
+        .flatMap(({ values = [], chartName, folder }) =>
+          values.map((source) => ({
+            chart: folder ?? chartName,
+            key: sourceKey("file" in source ? { object: { file: source.file, document: 0 }, path: [] } : source.at),
+          })),
+        );
+      return [...grouped(takings, ({ key }) => key)].flatMap(([key, all]) =>
+        all.some(({ chart }) => chart !== all[0]?.chart) ? key : [],
+      );
+    },
+    ALWAYS,
+  );
+
+  function check(unit: Unit, release: DeclaredRelease, textAt: ReleaseSubject["textAt"]): Traced[] {
+    const { folder, at, values, parameters } = release;
+    const merged = mergeLayers(tree, release, folder && inFolder(folder, "values.yaml"));
+    const isBare = folder !== undefined && at.object.file === inFolder(folder, "Chart.yaml") && !values?.length;
+    if (isBare && !parameters && Object.keys(merged.written).length === 0) return [];
+    const isShared: ReleaseSubject["isShared"] = (layer) =>
+      layer.origin === "values" && sharedIn(unit.cluster).includes(sourceKey(layer.at));
+    const subject = { release, merged, chart: chartOf(release), isBare, textAt, isShared };
+    return checkRelease(subject, setups(unit, at.object.file)).map((finding) => traceFinding(finding, objects));
+  }
+
+  const checkUnit = (id: UnitId): Traced[] => {
+    const unit = plan.unit(id);
+    if (!unit || unit.isUmbrella) return [];
+    const locatorOf = memoised((file: string) => createLocator(tree.text(file) ?? ""));
+    const textAt: ReleaseSubject["textAt"] = (place, part) => {
+      const { at } = traceFinding(reported("", "unchecked", { at: place, message: "" }), objects);
+      const locator = locatorOf(at.object.file);
+      const { line, column, endColumn } = locator.spanOf(at);
+      return part === "key" ? blockAt(locator, line) : locator.lineText(line).slice(column - 1, endColumn - 1);
+    };
+    try {
+      const own = releases.of(id);
+      const examples = unit.source.kind === "chart" ? own.flatMap((release) => examplesOf(tree, release)) : [];
+      return [...own, ...examples].flatMap((release) => check(unit, release, textAt));
+    } catch (error) {
+      const at = { object: { file: unit.anchor, document: 0 }, path: [] };
+      return [traceFinding(internalError(`the releases of ${unit.label}`, at, error), objects)];
+    }
+  };
+  const findingsOf = tree.memo.define("checked-releases", checkUnit, ALWAYS);
+  const hasReleases = (id: UnitId): boolean => {
+    const { records, installsCharts } = each.recordsOf(id);
+    return installsCharts === true || records.some(({ header }) => DECLARING_RELEASES.includes(header.groupKind));
+  };
+  const unitsIn = tree.memo.define(
+    "units-with-releases",
+    (cluster) => plan.unitsIn(cluster).filter(hasReleases),
+    ALWAYS,
+  );
+  // The values file of a chart from elsewhere is in no unit, and any cluster may take it.
+  const isValuesFile = (file: string): boolean => plan.roleOf(file) === "chart-file" && !placeInChart(tree, file);
+
+  return (units, files) => {
+    if (repository.literal) return [];
+    const clusters = [...new Set(units.map(({ cluster }) => cluster))];
+    const ids = [...clusters.flatMap(unitsIn), ...(files.some(isValuesFile) ? releases.unitsWithReleases() : [])];
+    return [...new Set(ids)].map((id) => ({ unit: plan.unit(id), findings: findingsOf(id) }));
+  };
+}
