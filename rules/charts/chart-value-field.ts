@@ -47,6 +47,8 @@ function isAboutValue(
   sent: unknown,
 ): boolean {
   if (!["rejected", "dropped", "breaks"].includes(outcome) || !startsWithPath(at.path, root)) return false;
+  // Any label is stored, and the chart may have its own use for it.
+  if (at.path.includes("labels") && outcome !== "rejected") return false;
   const depth = at.path.length - root.length;
   if (usage.isGuessed && rule === "unknown-field")
     return nearest(String(at.path.at(-1)), [suggestion ?? ""]) !== undefined;

@@ -12,7 +12,7 @@ import { checkRelease, type ReleaseSubject } from "../engine/release.ts";
 import { type Location, reported } from "../model/finding.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
-import { shown } from "../model/tree-walk.ts";
+
 import type { Unit, UnitId } from "../model/unit.ts";
 import { placeInChart } from "../plan/charts.ts";
 import type { Found } from "../report/merge.ts";
@@ -62,7 +62,7 @@ export function openReleaseCheck(repository: Repository, each: EachCheck): Relea
         label: `the chart ${pulled.name} ${pulled.version}`,
       };
     const analysis = folder === undefined ? undefined : analysisOf(folder);
-    return analysis && { analysis, label: `the chart ${shown(tree, folder ?? "") || "."}` };
+    return analysis && { analysis, label: `the chart ${analysis.chart.name}` };
   }
 
   const sharedIn = tree.memo.define(
