@@ -13,7 +13,7 @@ const DISABLE_ANNOTATION = "kubevet.dev/disable";
 /** Checks all about one built object that depends on no other. */
 export function checkBuilt(built: Built, applier: ApplierName | undefined, setup: Setup): ObjectResult {
   try {
-    const disabled = stringAt(built.value, "metadata", "annotations", DISABLE_ANNOTATION)?.split(/[\s,]+/);
+    const disabled = disabledOn(built.value);
     const subject = { built, applier, disabled };
     const whole = wholeGap(built);
     const result = whole ? checkPart(subject, setup) : checkObject(subject, setup);
@@ -28,6 +28,11 @@ export function checkBuilt(built: Built, applier: ApplierName | undefined, setup
     const findings = [internalError("decoding", { object: built.id, path: [] }, error)];
     return { findings, records: [], hasSchema: false };
   }
+}
+
+/** The rules that an object's annotation turns off. */
+export function disabledOn(object: JsonObject): string[] | undefined {
+  return stringAt(object, "metadata", "annotations", DISABLE_ANNOTATION)?.split(/[\s,]+/);
 }
 
 /** Told to, Argo CD runs kubectl's server-side apply. */

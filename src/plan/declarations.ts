@@ -11,7 +11,7 @@ import { placeInChart } from "./charts.ts";
 export const FLUX_INSTANCE = "FluxInstance.fluxcd.controlplane.io";
 export const APPLICATION_SET = "ApplicationSet.argoproj.io";
 export const FLUX_KINDS = ["Kustomization.kustomize.toolkit.fluxcd.io", FLUX_INSTANCE];
-const DECLARING = [...FLUX_KINDS, "Application.argoproj.io", APPLICATION_SET];
+export const DECLARING = [...FLUX_KINDS, "Application.argoproj.io", APPLICATION_SET];
 
 export type Build = (unit: Unit) => WholeBuild;
 

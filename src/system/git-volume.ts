@@ -8,7 +8,10 @@ const MOST_LINKS = 40;
 const FEW_FILES = 16;
 /** These are read together, at the first that is asked for. */
 const LIKELY_READ = /\.(?:ya?ml|json|env|tpl)$|\/Kustomization$|ignore$/i;
-const MISSING: Unreadable = { rule: "unreadable-file", problem: "this clone lacks its earlier content" };
+const MISSING: Unreadable = {
+  rule: "unreadable-file",
+  problem: "this clone lacks the earlier content: fetch it without `--filter`",
+};
 const FOLDER: Status = { type: "folder", size: 0, stamp: "" };
 
 /**

@@ -78,7 +78,7 @@ test("what cannot be had is refused with the cure, or goes unchecked", async () 
     stderr: expect.stringContaining("git is not on the PATH"),
   });
   expect((await checkFolder(shallow, ["--try-against", "HEAD~1"])).findings).toMatchObject([
-    { rule: "change-unchecked", severity: "info", help: expect.stringContaining("shallow") },
+    { rule: "change-unchecked", severity: "info", message: expect.stringContaining("shallow") },
   ]);
   expect((await checkFolder(root, ["--against", "HEAD~1"])).summary.errors).toBe(1);
 });

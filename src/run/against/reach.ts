@@ -1,13 +1,16 @@
 import { addTo } from "../../base/indexing.ts";
-import { type JsonObject, jsonEquals, stringify } from "../../base/json.ts";
+import { jsonEquals, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
+import { ALWAYS } from "../../base/memo.ts";
 import { baseName, folderOf } from "../../base/paths.ts";
+import { CRD } from "../../model/object.ts";
 import { KUSTOMIZATION_NAMES } from "../../model/tree-walk.ts";
 import type { Unit, UnitId } from "../../model/unit.ts";
+import { DECLARING } from "../../plan/declarations.ts";
 import { readLinks } from "../../plan/links.ts";
 import type { Repository } from "../repository.ts";
 import { openSetups, type Setups } from "../setups.ts";
 import type { Earlier } from "./earlier.ts";
-import { isDeclared, openSide, type Side } from "./side.ts";
+import { isDeclared, openSide, type Sent, type Side } from "./side.ts";
 
 /** A unit that a change may alter, as it was and as it is. */
 export interface Reached {
@@ -23,34 +26,36 @@ export interface Reach {
   readonly units: readonly Reached[];
 }
 
-/** The groups and kinds that say what is applied, with which variables and under which schema. */
-const SHAPING =
-  /\.(?:fluxcd\.io|argoproj\.io|controlplane\.io|apiextensions\.k8s\.io)$|^(?:ConfigMap|Secret|ExternalSecret\..*)$/;
-const HELM_RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
+/** The kinds that say what is applied, and under which schema. */
+const SHAPING = [...DECLARING, "GitRepository.source.toolkit.fluxcd.io", CRD];
 const PLANNED_BY = /\.(?:ya?ml|json)$|\/Kustomization$|ignore$/i;
 
-/** Most changes leave the plan as it is, and then the earlier one, which rests on the whole repository, is not made. */
-export function reachOf(now: Repository, setups: Setups, earlier: Earlier, changed: readonly string[]): Reach {
+/**
+ * Most changes leave the plan as it is, and then the earlier one, which rests on the whole repository, is not made.
+ * `refusing` gives the units with an object that its schema refuses, which a changed CRD may be the cause of.
+ */
+export function reachOf(
+  now: Repository,
+  setups: Setups,
+  earlier: Earlier,
+  changed: readonly string[],
+  refusing: () => readonly Unit[],
+): Reach {
   const after = openSide(now, setups);
   const then = earlier.repository();
-  const causes = causesIn([now], changed);
-  const units = Array.from(causes, ([id, files]) => ({
-    before: now.plan.unit(id),
-    after: now.plan.unit(id),
-    causes: files,
-  }));
   if (changed.every((file) => keepsItsPlace(now, earlier, file))) {
-    const built = then.builds;
-    const objects = {
-      ...then.objects,
-      built: ({ unit, index }: { unit: string; index: number }) =>
-        built.whole(now.plan.unit(unit) as Unit).objects[index],
-    };
-    const before = openSide({ ...now, builds: built, objects }, setups);
+    const before = openSide({ ...now, builds: then.builds }, setups);
+    const units = Array.from(causesIn([now], changed), ([id, causes]) => ({
+      before: now.plan.unit(id),
+      after: now.plan.unit(id),
+      causes,
+    }));
     if (!units.some(({ after: unit }) => unit && reshapes(unit, before, after))) return { before, after, units };
   }
   const before = openSide(then, openSetups(then));
-  return { before, after, units: unitsOfBothPlans(before, after, causesIn([now, then], changed), changed) };
+  const causes = causesIn([now, then], changed);
+  for (const { id } of refusing()) causes.set(id, causes.get(id) ?? []);
+  return { before, after, units: unitsOfBothPlans(before, after, causes, changed) };
 }
 
 function causesIn(sides: readonly Pick<Side, "plan">[], changed: readonly string[]): Map<UnitId, string[]> {
@@ -75,11 +80,25 @@ function keepsItsPlace({ tree, plan }: Repository, { tree: then }: Earlier, file
 }
 
 function reshapes(unit: Unit, before: Side, after: Side): boolean {
-  const shapingIn = (side: Side): JsonObject[] =>
-    Array.from(side.sentBy(unit).values())
-      .filter(({ header: { groupKind } }) => SHAPING.test(groupKind) && groupKind !== HELM_RELEASE)
-      .map(({ built }) => built.value);
-  return !jsonEquals(shapingIn(before), shapingIn(after));
+  const [then, now] = [before.sentBy(unit), after.sentBy(unit)];
+  const differs = ({ identity }: Sent): boolean =>
+    !jsonEquals(then.get(identity)?.built.value, now.get(identity)?.built.value);
+  const mayShape = ({ header: { groupKind, name }, built }: Sent): boolean => {
+    if (groupKind !== "ConfigMap" && groupKind !== "Secret") return SHAPING.includes(groupKind);
+    const isForArgo = valueAt(built.value, ["metadata", "labels", "argocd.argoproj.io/secret-type"]) !== undefined;
+    return isForArgo || variableSourceNames(after).includes(name ?? "");
+  };
+  return [...then.values(), ...now.values()].some((sent) => differs(sent) && mayShape(sent));
+}
+
+function variableSourceNames({ tree, plan }: Side): readonly string[] {
+  const namesIn = ({ source }: Unit): string[] =>
+    source.kind === "flux"
+      ? listAt(source.declaration.object, "spec", "postBuild", "substituteFrom").flatMap(
+          (entry) => stringAt(entry, "name") ?? [],
+        )
+      : [];
+  return tree.memo.get("variable-source-names", "", () => [...new Set(plan.units().flatMap(namesIn))], ALWAYS);
 }
 
 function unitsOfBothPlans(
@@ -116,7 +135,11 @@ function unitsOfBothPlans(
   const ids = new Set([...causes.keys(), ...redeclared, ...loosenedFiles(before, after, changed)]);
   return Array.from(ids, (id) => {
     const found = [...new Set(causesOf(id, new Set()))];
-    return { before: unitOn(before, id), after: unitOn(after, id), causes: found.length > 0 ? found : changed };
+    return {
+      before: unitOn(before, id),
+      after: unitOn(after, id),
+      causes: found.length > 0 || causes.has(id) ? found : changed,
+    };
   });
 }
 

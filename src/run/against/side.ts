@@ -14,13 +14,15 @@ import type { Setups } from "../setups.ts";
 export interface Sent {
   readonly unit: Unit;
   readonly built: Built;
+  /** Its place among its unit's built objects. */
+  readonly index: number;
   readonly header: Header;
   /** Equal for the forms of one object in a cluster. */
   readonly identity: string;
 }
 
 /** What is applied on one side of a change. */
-export interface Side extends Pick<Repository, "tree" | "plan" | "builds" | "objects"> {
+export interface Side extends Pick<Repository, "tree" | "plan" | "builds"> {
   /** By identity. Of two with one identity, the later wins, as in the cluster. */
   sentBy(unit: Unit): ReadonlyMap<string, Sent>;
   /** The real program fails, and nothing is applied. */
@@ -34,23 +36,24 @@ export interface Side extends Pick<Repository, "tree" | "plan" | "builds" | "obj
   declarerOf(unit: Unit): Sent | undefined;
 }
 
-export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds" | "objects">, setups: Setups): Side {
-  const { tree, plan, builds, objects } = repository;
+export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds">, setups: Setups): Side {
+  const { tree, plan, builds } = repository;
   const known = new Map<UnitId, ReadonlyMap<string, Sent>>();
 
   function sentBy(unit: Unit): ReadonlyMap<string, Sent> {
-    const sent = known.get(unit.id) ?? new Map(builds.whole(unit).objects.flatMap((built) => entryOf(unit, built)));
+    const sent =
+      known.get(unit.id) ?? new Map(builds.whole(unit).objects.flatMap((built, index) => entryOf(unit, built, index)));
     known.set(unit.id, sent);
     return sent;
   }
 
-  function entryOf(unit: Unit, built: Built): [string, Sent][] {
+  function entryOf(unit: Unit, built: Built, index: number): [string, Sent][] {
     const header = headerOf(built.value);
     if (!header.name || !header.kind || wholeGap(built)?.reason === "patch") return [];
     const isNamespaced = !header.namespace || schemaOf(header, setups(unit, built.id.file))?.namespaced !== false;
     const own = isNamespaced ? header : { ...header, namespace: undefined };
     const identity = JSON.stringify([own.groupKind, own.namespace, own.name]);
-    return [[identity, { unit, built, header: own, identity }]];
+    return [[identity, { unit, built, index, header: own, identity }]];
   }
 
   const ofKind = memoised((groupKind: string): Sent[] => {
@@ -67,10 +70,16 @@ export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds"
     return crd !== undefined && plan.unitsOf(crd).includes(unit.id);
   }
 
+  const lookUps = new Map<string, readonly JsonObject[]>();
   const setupOf = ({ unit, built }: Sent): Setup => ({
     ...setups(unit, built.id.file),
-    lookUp: (groupKind): JsonObject[] =>
-      ofKind(groupKind).flatMap((one) => (isWith(unit, one) ? [one.built.value] : [])),
+    lookUp(groupKind) {
+      const key = `${groupKind} ${isDeclared(unit) ? unit.cluster : unit.id}`;
+      const found =
+        lookUps.get(key) ?? ofKind(groupKind).flatMap((one) => (isWith(unit, one) ? [one.built.value] : []));
+      lookUps.set(key, found);
+      return found;
+    },
   });
   const findingsOf = ({ unit, built }: Sent): readonly Reported[] =>
     checkBuilt(built, senderOf(built.value, unit), setups(unit, built.id.file)).findings;
@@ -79,7 +88,6 @@ export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds"
     tree,
     plan,
     builds,
-    objects,
     sentBy,
     setupOf,
     findingsOf,
@@ -95,9 +103,10 @@ export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds"
       if (source.kind !== "flux" && source.kind !== "argocd") return undefined;
       const { built, object } = source.declaration.at;
       const maker = plan.unit(built?.unit ?? plan.unitsOf(object.file)[0] ?? "");
-      const made = built ? objects.built(built) : undefined;
       const isIt = (sent: Sent): boolean =>
-        made ? sent.built === made : sent.built.id.file === object.file && sent.built.id.document === object.document;
+        built
+          ? sent.index === built.index
+          : sent.built.id.file === object.file && sent.built.id.document === object.document;
       return maker && [...sentBy(maker).values()].find(isIt);
     },
   };

@@ -1,4 +1,5 @@
-import { formatPath, type JsonObject, jsonEquals, valueAt } from "../../base/json.ts";
+import { formatPath, type JsonObject, jsonEquals, valueAt, withoutIndexes } from "../../base/json.ts";
+import { once } from "../../base/lazy.ts";
 import { checkBuilt } from "../../engine/built.ts";
 import { schemaOf } from "../../engine/object.ts";
 import { judgeUpdate } from "../../engine/update.ts";
@@ -43,16 +44,7 @@ export function judgePair(pair: Pair, reach: Reach, isAllowed: boolean): Judged 
   if (delivery.methods.length === 0) return NOTHING;
   if (before.header.apiVersion !== header.apiVersion) return acrossVersions(pair, reach);
 
-  const onUpdate = refusalsOf(pair, reach, delivery);
-  const isCustom = schemaOf(header, reach.after.setupOf(after))?.builtin === false;
-  const own = isCustom || onUpdate.length > 0 ? reach.after.findingsOf(after) : [];
-  const [ownKeys, updateKeys] = [own, onUpdate].map((list) => new Set(list.map(keyOf)));
-  const isRefusal = ({ outcome, rule }: Reported): boolean => outcome === "rejected" && REJUDGED.includes(rule);
-  const forgiven = isCustom ? own.filter((found) => isRefusal(found) && !updateKeys?.has(keyOf(found))) : [];
-  const isNew = (found: Reported): boolean =>
-    !ownKeys?.has(keyOf(found)) && !keepsAsStored(unit, header, found.at.path);
-  // What is wrong with the object by itself has been said, with the weight that its schema's source has.
-  const fresh = onUpdate.filter((found) => isNew(found) && !(REJUDGED.includes(found.rule) && own.some(isRefusal)));
+  const { fresh, forgiven, own } = besideCreation(refusalsOf(pair, reach, delivery), pair, reach);
   if (fresh.length + forgiven.length === 0 || !reach.before.isStored(before)) return NOTHING;
 
   const isForced = ({ outcome, rule }: Reported): boolean =>
@@ -70,6 +62,23 @@ export function judgePair(pair: Pair, reach: Reach, isAllowed: boolean): Judged 
     related.length > 0 ? { ...found, related: [...(found.related ?? []), ...related] } : found,
   );
   return { findings: [...told, ...forgiven.map(ratcheted)], forgiven: [...forgiven, ...absorbed] };
+}
+
+/** Holds what the server has against an update beside what it has against the same object as a new one. */
+function besideCreation(onUpdate: readonly Reported[], { before, after }: Pair, reach: Reach) {
+  const { unit, header } = after;
+  const isCustom = schemaOf(header, reach.after.setupOf(after))?.builtin === false;
+  const own = isCustom || onUpdate.length > 0 ? reach.after.findingsOf(after) : [];
+  const [ownKeys, updateKeys] = [own, onUpdate].map((list) => new Set(list.map(keyOf)));
+  const refusals = own.filter(({ outcome, rule }) => outcome === "rejected" && REJUDGED.includes(rule));
+  const faultOf = ({ rule, at }: Reported): string => `${rule} ${withoutIndexes(formatPath(at.path))}`;
+  const oldFaults = once(() => new Set(reach.after.findingsOf({ ...after, built: before.built }).map(faultOf)));
+  const forgiven = refusals.filter((one) => isCustom && !updateKeys?.has(keyOf(one)) && oldFaults().has(faultOf(one)));
+  // What is wrong with the object by itself has been said, with the weight that its schema's source has.
+  const isSaid = (found: Reported): boolean =>
+    !!ownKeys?.has(keyOf(found)) || (REJUDGED.includes(found.rule) && forgiven.length < refusals.length);
+  const fresh = onUpdate.filter((found) => !isSaid(found) && !keepsAsStored(unit, header, found.at.path));
+  return { fresh, forgiven, own };
 }
 
 function keyOf({ rule, at, message }: Reported): string {
