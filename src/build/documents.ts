@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
+import { isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Role } from "../model/unit.ts";
 import { hasCommentTokens, hasElision, hasTemplateActions, isYttTemplate } from "../template/signs.ts";
@@ -58,17 +58,13 @@ export function treatmentOf(entry: Document, text: string, role: Role): Treatmen
     if (role !== "stream" && hasTemplateActions(source)) return TEMPLATE;
   }
   if (role !== "stream" && mayHaveTokens(text) && hasCommentTokens(text.slice(entry.start, entry.end))) return TEMPLATE;
-  if (role === "loose" && mayHaveElision(text) && isExcerpt(entry, text.slice(entry.start, entry.end))) return EXCERPT;
-  if (value === undefined) return OBJECT;
+  const isExcerpt = role === "loose" && mayHaveElision(text) && hasElision(text.slice(entry.start, entry.end));
+  if (value === undefined) return isExcerpt ? EXCERPT : OBJECT;
   // With no space after any colon, a whole manifest is one string.
   const source = typeof value === "string" ? text.slice(entry.start, entry.end) : "";
   if (!isObject(value))
     return isLoose(role) && !(source && readsLikeManifest(source, source)) ? NOT_A_MANIFEST : OBJECT;
-  return objectTreatment(value, text, role);
-}
-
-function isExcerpt({ value }: Document, source: string): boolean {
-  return (value === undefined || child(value, "kind") !== undefined) && hasElision(source);
+  return objectTreatment(value, text, isExcerpt ? "fragment" : role);
 }
 
 function isLoose(role: Role): boolean {

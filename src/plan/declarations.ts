@@ -1,5 +1,5 @@
 import { digest } from "../base/digest.ts";
-import { child, isList, isObject, type Json, objectsAt, stringAt, stringify, valueAt } from "../base/json.ts";
+import { child, objectsAt, stringAt, stringify, valueAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { type WholeBuild, wholeGap } from "../model/built.ts";
 import { headerOf, splitGroupKind } from "../model/object.ts";
@@ -7,6 +7,7 @@ import type { Tree } from "../model/tree.ts";
 import type { Declaration, Unit } from "../model/unit.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { placeInChart } from "./charts.ts";
+import { mayBeKept } from "./secrecy.ts";
 
 export const FLUX_INSTANCE = "FluxInstance.fluxcd.controlplane.io";
 export const APPLICATION_SET = "ApplicationSet.argoproj.io";
@@ -56,21 +57,6 @@ export function declarationsIn(tree: Tree, unit: Unit, build: Build): readonly D
     "declarations",
     keyOf(unit),
     () => builtObjects(unit, build, (groupKind) => DECLARING.includes(groupKind)),
-    (found) => found.every(mayBeKept),
+    (found) => found.every((declaration) => mayBeKept(tree, declaration)),
   );
-}
-
-/** A declaration can carry a Secret's value: in a patch, in a chart's values, or as a variable that one takes. */
-export function mayBeKept({ object }: Declaration): boolean {
-  return !carriesValues(object);
-}
-
-const SECRET_PATCH = /kind["']?: *["']?Secret["']?\s*(?:$|[,}])|stringData|\/data\b|\bdata["']?:/m;
-const VALUE_KEYS: ReadonlySet<string> = new Set(["substitute", "values", "valuesObject", "parameters", "elements"]);
-
-function carriesValues(value: Json | undefined): boolean {
-  if (isList(value)) return value.some(carriesValues);
-  if (!isObject(value)) return false;
-  if (typeof value.patch === "string" && SECRET_PATCH.test(value.patch)) return true;
-  return Object.keys(value).some((key) => VALUE_KEYS.has(key) || carriesValues(value[key]));
 }

@@ -1,6 +1,6 @@
 import { jsonEquals, stringify } from "../base/json.ts";
 import type { ClusterId, Role, UnitId } from "../model/unit.ts";
-import { type Build, declaringFiles, mayBeKept } from "./declarations.ts";
+import { type Build, declaringFiles } from "./declarations.ts";
 import { withOrder } from "./dependencies.ts";
 import type { Graph } from "./graph.ts";
 import { holdersOf } from "./holders.ts";
@@ -9,6 +9,7 @@ import { filesGiving, lookupAmong } from "./lookup.ts";
 import { likeliestFirst, rootsAmong } from "./origins.ts";
 import { type PartId, splitPartId } from "./parts.ts";
 import type { Root } from "./roots.ts";
+import { mayBeKept } from "./secrecy.ts";
 import { type Claim, judgeSources } from "./sources.ts";
 
 /** All that Flux and Argo CD apply of a repository. */
@@ -57,7 +58,7 @@ export function readGitOps(graph: Graph, build: Build, loneRole: (file: string) 
     }
   }
 
-  const keeps = ({ units }: GitOps): boolean => units.every(({ source }) => mayBeKept(source.declaration));
+  const keeps = ({ units }: GitOps): boolean => units.every(({ source }) => mayBeKept(tree, source.declaration));
   return tree.memo.define("gitops", follow, keeps).bind(undefined, "");
 }
 

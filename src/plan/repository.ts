@@ -4,7 +4,6 @@ import { baseName, folderOf } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
 import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
-import { mayBeKept } from "./declarations.ts";
 import { expectationsReader } from "./expectations.ts";
 import { readGitOps } from "./gitops.ts";
 import { readGraph, unlistedFiles } from "./graph.ts";
@@ -13,6 +12,7 @@ import { type PartId, partId, splitPartId } from "./parts.ts";
 import { fileUnit, plainUnit } from "./plain-units.ts";
 import type { PlanOptions } from "./plan.ts";
 import { type LoneRole, loneRoleReader, roleInGraph } from "./roles.ts";
+import { mayBeKept } from "./secrecy.ts";
 import { repositoryOf } from "./sources.ts";
 import { indexTakers } from "./takers.ts";
 import { umbrellaTest } from "./umbrellas.ts";
@@ -91,7 +91,7 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
   const keptUnit = memo.define(
     "unit",
     (id) => takers.unit(id) ?? (ownUnitsOf(id).includes(id) ? unitOfPart(id) : null),
-    (unit) => !unit || !("declaration" in unit.source) || mayBeKept(unit.source.declaration),
+    (unit) => !unit || !("declaration" in unit.source) || mayBeKept(tree, unit.source.declaration),
   );
   const byCluster = memo.define("units-by-cluster", () => grouped(gitOps().units, ({ cluster }) => cluster));
   const ownSources = memo.define("own-sources", () => gitOps().ownSources, ALWAYS);

@@ -4,7 +4,7 @@ import { digestOf } from "../../src/base/digest.ts";
 import { Memo, type Saved } from "../../src/base/memo.ts";
 import { DISK, type Volume } from "../../src/system/disk.ts";
 import { FileTree } from "../../src/system/file-tree.ts";
-import { configMap, type Files, flux, object, textsOf } from "../support/repositories.ts";
+import { application, configMap, type Files, flux, object, textsOf } from "../support/repositories.ts";
 import { makeRepository, writeFiles } from "../support/run.ts";
 import { planOn } from "./plan-of.ts";
 
@@ -28,7 +28,7 @@ function cached(files: Files) {
   return { root, saved, run: () => planOn(new FileTree(root, "deep", new Memo(storage), BY_CONTENT)) };
 }
 
-const fromSecret = { postBuild: { substituteFrom: [{ kind: "Secret", name: "s" }] } };
+const fromSecret = { postBuild: { substitute: { APP: "web" }, substituteFrom: [{ kind: "Secret", name: "s" }] } };
 
 test("an edit of a workload makes a second run build nothing for the plan", () => {
   const { root, run } = cached({
@@ -50,11 +50,12 @@ test("no value of a Secret is kept", () => {
     "cluster/secret.yaml": secret,
     "cluster/ks.yaml": [flux("a", "./a", fromSecret), flux("b", "./a", { patches })],
     "other/ks.yaml": flux("c", "./a", { postBuild: { substitute: { A: "hunter2" } } }),
-    "a/a.yaml": configMap(),
+    "a/a.yaml": object("v1", "Secret", "a", { stringData: { a: "${A}" } }),
+    "argo/app.yaml": application({ path: "a", helm: { values: "db:\n  password: hunter2\n" } }),
     "k/kustomization.yaml": {
       secretGenerator: [{ name: "s", literals: ["A=hunter2"], files: ["B=hunter2", "C=hunter2/x"] }],
     },
   });
-  expect(run().units()).toHaveLength(4);
+  expect(run().units()).toHaveLength(5);
   expect(JSON.stringify([...saved])).not.toContain("hunter2");
 });
