@@ -22,8 +22,9 @@ const SHARING: Readonly<Record<string, RegExp>> = {
   "argocd.argoproj.io/hook": /./,
   "helm.sh/hook": /./,
 };
-/** Each application that needs one of these often brings its own copy. */
-const SHARED_BY_CUSTOM = /^(?:Namespace|CustomResourceDefinition\..*|.*\.source\.toolkit\.fluxcd\.io)$/;
+/** Of other kinds, each application often brings the same copy, by a shared component, and no harm comes of it. */
+const ONE_OWNER =
+  /^(?:Deployment|StatefulSet|DaemonSet|CronJob|Service|Ingress|PersistentVolumeClaim|HelmRelease|Kustomization|Application)$/;
 
 export default defineBatchRule({
   id: "claimed-twice",
@@ -76,10 +77,8 @@ function checkPair(first: Member, second: Member, told: Set<string>, { sent, rep
   if (told.has(pair)) return;
   const [one, other] = [sent(first), sent(second)];
   if (isShared(one) || isShared(other)) return;
-  const isCopy = first.batch.anchor === second.batch.anchor;
   const isAlike = jsonEquals(withoutMetadata(one), withoutMetadata(other));
-  if (isAlike && SHARED_BY_CUSTOM.test(second.header.groupKind)) return;
-  if (isAlike && !isCopy && !first.batch.prunes && !second.batch.prunes) return;
+  if (isAlike && !mattersAlike(first, second)) return;
   // With one file, the fault is in who takes it in, and the other objects that they share are no news.
   const isOneFile = first.id.file === second.id.file;
   if (isOneFile) told.add(pair);
@@ -96,6 +95,11 @@ function checkPair(first: Member, second: Member, told: Set<string>, { sent, rep
       ? [owner(first), { at: object, label: "the object" }]
       : [{ at: first.at("metadata", "name"), label: "the other copy" }, owner(first), owner(second)],
   });
+}
+
+function mattersAlike({ batch: first }: Member, { batch: second, header }: Member): boolean {
+  if (first.kind === "flux" && !first.prunes && !second.prunes) return false;
+  return ONE_OWNER.test(header.kind) || (first.anchor === second.anchor && header.kind === "ConfigMap");
 }
 
 function pathOf(batch: Batch): Location | undefined {

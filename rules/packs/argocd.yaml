@@ -72,3 +72,17 @@
   assert: self == '' || object.spec.destination.server == ''
   message: the destination has both `name` and `server`
   effect: Argo CD never syncs the Application
+
+- id: argocd/project-not-found
+  summary: An Application names an AppProject that is not there.
+  why: The server stores the Application, and Argo CD never syncs it.
+  effect: the Application is invalid, and is never synced
+  help: correct the name
+  source: https://argo-cd.readthedocs.io/en/stable/user-guide/projects/
+  kinds: [Application.argoproj.io, ApplicationSet.argoproj.io]
+  refers:
+    at: [spec.project, spec.template.spec.project]
+    to: AppProject.argoproj.io
+    namespace: "*"
+    always: [default]
+    closed: true

@@ -123,7 +123,7 @@ function checkUnit(
   for (const [file, reason] of build.skipped ?? []) outcomeOf(file).skipped = reason;
   const { isComplete, fails, isKustomized, crdFiles } = build;
   const incomplete = !isComplete || fails || undefined;
-  const targets = build.uses?.length ? targetsOf(build, unit, objects) : undefined;
+  const targets = build.uses?.length ? targetsOf(build, unit, repository) : undefined;
   const installsCharts = Boolean(build.releases?.length) || undefined;
   return {
     findings,

@@ -1,10 +1,14 @@
-import { child, valueAt } from "../base/json.ts";
+import { child, stringsAt, valueAt } from "../base/json.ts";
+import { absolute, folderOf } from "../base/paths.ts";
 import type { Build } from "../model/built.ts";
 import { type Location, type Reported, reported } from "../model/finding.ts";
 import { idText } from "../model/object.ts";
+import type { Tree } from "../model/tree.ts";
 import type { Declaration, Unit, UnitId } from "../model/unit.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type Objects, placeKey, type Traced, traceFinding, type Written } from "../report/trace.ts";
+import { placeKey, type Traced, traceFinding, type Written } from "../report/trace.ts";
+import { objectsIn } from "../yaml/objects.ts";
+import type { Repository } from "./repository.ts";
 
 /** What became of one patch's `target` in one unit. */
 export interface Target {
@@ -14,16 +18,25 @@ export interface Target {
   readonly idle?: Traced;
 }
 
-export function targetsOf({ uses = [], fails }: Build, { source }: Unit, objects: Objects): Target[] {
+export function targetsOf({ uses = [], fails }: Build, { source }: Unit, { objects, tree }: Repository): Target[] {
   return uses.flatMap(({ at, idle }) => {
     const written = traceFinding(reported("", "unchecked", { at, message: "" }), objects).at;
     if (at.built && "declaration" in source && isStanding(at, written, idle, source.declaration)) return [];
+    const isIdle = idle && !fails && !awaitsObjects(written, tree);
     return {
       place: placeKey(written),
       file: written.object.file,
-      idle: idle && !fails ? traceFinding(idle, objects) : undefined,
+      idle: isIdle ? traceFinding(idle, objects) : undefined,
     };
   });
+}
+
+/** A resource file with nothing in it is there for a tool to fill, as `flux bootstrap` does. */
+function awaitsObjects({ object: { file } }: Written, tree: Tree): boolean {
+  const resources = stringsAt(objectsIn(tree, file)[0]?.value, "resources").map((path) =>
+    absolute(folderOf(file), path),
+  );
+  return resources.some((path) => tree.typeOf(path) === "file" && objectsIn(tree, path).length === 0);
 }
 
 /** A patch that a parent hands down, or one for whichever objects have a kind or a label, need not apply to any today. */

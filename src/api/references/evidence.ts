@@ -98,12 +98,12 @@ export class Scales {
 
   private absence(link: Link, how: Weighing): Evidence | undefined {
     const allows = (sort: "kind" | "namespace" | "name"): boolean => !how.without?.includes(sort);
-    const isClosed = how.closed === true && this.unseen.isClosed();
+    const isClosed = how.closed === true && this.unseen.isClosed(link.kind);
     const removed = this.removed(link);
     const clue =
       (allows("kind") && this.otherKind(link, how)) ||
       (allows("namespace") && this.otherNamespace(link, how)) ||
-      (allows("name") && this.nearName(link, isClosed || removed !== undefined)) ||
+      (allows("name") && this.nearName(link, how.closed || removed !== undefined)) ||
       undefined;
     const closed = isClosed && ({ sort: "closed", others: this.view.candidatesFor(link), isCertain: true } as const);
     const successor = clue?.sort === "name" ? clue.target : undefined;
@@ -144,7 +144,7 @@ export class Scales {
     return isShared || this.unseen.isUnused(target, link) ? { sort: "namespace", target, isCertain: false } : undefined;
   }
 
-  /** `isGone`: the target is known to be missing, so any near name is worth a hint. */
+  /** `isGone`: the target is known to be missing, or is of a kind that many share, so any near name is worth a hint. */
   private nearName(link: Link, isGone: boolean): Evidence | undefined {
     const candidates = this.view.candidatesFor(link);
     if (candidates.length > MOST_COMPARED) return undefined;

@@ -1,10 +1,11 @@
 import { grouped } from "../../base/indexing.ts";
 import { child, isList, isObject, type Json, stringAt } from "../../base/json.ts";
-import { once } from "../../base/lazy.ts";
+import { memoised, once } from "../../base/lazy.ts";
 import { isBuiltinGroup } from "../../model/groups.ts";
-import { headerOf, splitGroupKind } from "../../model/object.ts";
+import { splitGroupKind } from "../../model/object.ts";
 import type { BatchContext, Group, Member } from "../batch-rule.ts";
 import { WORKLOADS } from "../workloads.ts";
+import { isClosed } from "./closed.ts";
 import { isDefinite, type Link, type References, referencesIn, type Sought, type Target } from "./view.ts";
 
 /** Custom resources that neither make an object nor use one, beyond what the packs say of them. */
@@ -12,7 +13,6 @@ const INERT =
   /\.(?:gateway\.networking\.k8s\.io|networking\.istio\.io|traefik\.io|traefik\.containo\.us|external-secrets\.io|cert-manager\.io|bitnami\.com|externaldns\.k8s\.io|cilium\.io|(?:kustomize|source|image|notification)\.toolkit\.fluxcd\.io|route\.openshift\.io|user\.openshift\.io|autoscaling\.k8s\.io)$|^(?:ServiceMonitor|PodMonitor|PrometheusRule|Probe|ScrapeConfig|GrafanaDashboard|GrafanaDatasource|ScaledObject|AppProject)\./;
 /** Their packs say which names they give. */
 const RELEASES = /^(?:HelmRelease\.helm\.toolkit\.fluxcd\.io|Application(?:Set)?\.argoproj\.io)$/;
-const DECLARATIONS = ["Kustomization.kustomize.toolkit.fluxcd.io", "Application.argoproj.io"];
 /** Where a name is a label's, a folder's or a chart's, and no mention of an object. */
 const NAMELESS = new Set(
   "labels matchLabels selector image volumeMounts ports path chart chartRef dependsOn destination".split(" "),
@@ -60,19 +60,8 @@ export class Unseen {
     return namespaces;
   });
 
-  /** Whether all that the cluster applies is in view: it has a root, and every part was found here and built. */
-  readonly isClosed = once(() => {
-    const { objects } = this.view;
-    const declared = new Set<string>();
-    for (const { source } of objects.batches) {
-      const header = "declaration" in source ? headerOf(source.declaration.object) : undefined;
-      if (header) declared.add(`${header.groupKind} ${header.namespace} ${header.name}`);
-    }
-    const isFollowed = ({ header }: Member): boolean =>
-      declared.has(`${header.groupKind} ${header.namespace} ${header.name}`);
-    const isWhole = declared.size > 0 && !objects.batches.some(({ incomplete }) => incomplete);
-    return isWhole && DECLARATIONS.every((kind) => objects.ofKind(kind).every(isFollowed));
-  });
+  /** Whether every object of a kind that the cluster has is in view. */
+  readonly isClosed = memoised((kind: string) => isClosed(kind, this.view.objects, this.context));
 
   constructor(
     private readonly view: References,

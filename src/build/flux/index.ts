@@ -4,6 +4,7 @@ import { type Built, type Gap, wholeGap, withGaps } from "../../model/built.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import { trace } from "../../model/trace.ts";
+import type { Tree } from "../../model/tree.ts";
 import type { Declaration, FluxSource } from "../../model/unit.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import { fluxContents } from "../../plan/contents/flux.ts";
@@ -11,9 +12,9 @@ import type { Builder } from "../builder.ts";
 import { buildOfBadPath, failure } from "../declared-path.ts";
 import { below, withMetadata } from "../overrides.ts";
 import { isEncrypted, maskCiphertext, maskPlaceholders, maskStrings } from "../placeholders.ts";
+import { erasesUndefined, mayGainVariables } from "./installation.ts";
 import { kustomizationOf } from "./kustomization.ts";
 import { invalidNames, mishapFindings } from "./mishaps.ts";
-import { mayGainVariables } from "./mutators.ts";
 import { substitute } from "./substitute.ts";
 import { inheritedUnknowns, variablesOf } from "./variables.ts";
 
@@ -50,14 +51,14 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
   const kustomization = kustomizationOf(tree, source, contents);
   const build = context.kustomize({ folder, kustomization, restrictsLoading: false, hidden });
   const faults: Reported[] = [];
-  const postBuild = postBuildOf(source, mayGainVariables(tree), faults);
+  const postBuild = postBuildOf(tree, source, faults);
   const changes = [child(spec, "patches"), child(spec, "components"), ...listAt(spec, "components")];
   const objects = build.objects
     .filter(({ value }) => headerOf(value).groupKind !== "Kustomization.kustomize.config.k8s.io")
     .map((built) => {
       // A patch whose object is out of view is checked by itself, and may never be sent.
       if (wholeGap(built)?.reason === "patch") return maskPlaceholders(built);
-      faults.push(...undecrypted(built, declaration));
+      if (!source.hasUnseenParent) faults.push(...undecrypted(built, declaration));
       let object = postBuild(maskCiphertext(built));
       for (const key of ["labels", "annotations"] as const) {
         const value = valueAt(spec, ["commonMetadata", key]) ?? null;
@@ -77,8 +78,8 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
   };
 };
 
-function postBuildOf(source: FluxSource, mayGainMore: boolean, faults: Reported[]): (object: Built) => Built {
-  const variables = variablesOf(source, mayGainMore);
+function postBuildOf(tree: Tree, source: FluxSource, faults: Reported[]): (object: Built) => Built {
+  const variables = variablesOf(source, !!source.hasUnseenParent || mayGainVariables(tree));
   const inherited = inheritedUnknowns(source);
   const names = variables ? invalidNames(variables) : [];
   const maskInherited = (object: Built): Built =>
@@ -91,7 +92,7 @@ function postBuildOf(source: FluxSource, mayGainMore: boolean, faults: Reported[
     if (!variables || isMarked(object, "substitute", "disabled"))
       return inherited.size > 0 ? maskInherited(object) : object;
     const result = substitute(object, variables, inherited);
-    faults.push(...names.splice(0), ...mishapFindings(object, result.mishaps, variables));
+    faults.push(...names.splice(0), ...mishapFindings(object, result.mishaps, variables, () => erasesUndefined(tree)));
     return result.object;
   };
 }

@@ -5,7 +5,7 @@ import type { Built } from "../../model/built.ts";
 import { type Location, type Related, type Reported, reported } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import { Lines } from "../../yaml/lines.ts";
-import { type Expansion, hasDefault } from "./envsubst.ts";
+import { hasDefault } from "./envsubst.ts";
 import type { Mishap, Place } from "./substitute.ts";
 import type { Variables } from "./variables.ts";
 
@@ -28,19 +28,24 @@ export function invalidNames({ defined, at: postBuild }: Variables): Reported[] 
 }
 
 /** What is to be said of one object's substitution. `object` is as it was before. */
-export function mishapFindings(object: Built, mishaps: readonly Mishap[], variables: Variables): Reported[] {
+export function mishapFindings(
+  object: Built,
+  mishaps: readonly Mishap[],
+  variables: Variables,
+  erases: () => boolean,
+): Reported[] {
   const told = new Set<string>();
   return mishaps.flatMap((mishap) => {
     const key = JSON.stringify([mishap.path, mishap.cause === "undefined" && mishap.expansion.name]);
-    const finding = told.has(key) ? undefined : findingOf(object, mishap, variables);
+    const finding = told.has(key) ? undefined : findingOf(object, mishap, variables, erases);
     if (!finding) return [];
     told.add(key);
     return variables.isAssumed ? { ...finding, severity: "warning" } : finding;
   });
 }
 
-function findingOf(object: Built, mishap: Mishap, variables: Variables): Reported | undefined {
-  if (mishap.cause === "undefined") return undefinedVariable(object, mishap, mishap.expansion, variables);
+function findingOf(object: Built, mishap: Mishap, variables: Variables, erases: () => boolean): Reported | undefined {
+  if (mishap.cause === "undefined") return undefinedVariable(object, mishap, variables, erases);
   const related = [substitutedBy(variables)];
   if (mishap.cause === "no-longer-yaml") {
     return reported("invalid-substitution", "rejected", {
@@ -61,28 +66,43 @@ function findingOf(object: Built, mishap: Mishap, variables: Variables): Reporte
   });
 }
 
-function undefinedVariable(object: Built, place: Place, use: Expansion, variables: Variables): Reported | undefined {
+function undefinedVariable(
+  object: Built,
+  place: Mishap & { cause: "undefined" },
+  variables: Variables,
+  erases: () => boolean,
+): Reported | undefined {
+  const { expansion: use } = place;
   const isOwn = isShellVariable(object, place, use.name);
   const isCertain = !variables.isOpen && !hasDefault(use);
-  const isHidden = isSecret(object, place);
-  const near = isOwn || hasDefault(use) ? undefined : nearest(use.name, variables.defined.keys());
   if (!isCertain && !isOwn) return undefined;
+  const fails = !hasDefault(use) && !erases();
+  // Nothing reads the prose of a CRD, and a Flux that would fail on it has its own CRDs marked.
+  if (object.value.kind === "CustomResourceDefinition" && place.path.at(-1) === "description") return undefined;
+  const isHidden = isSecret(object, place);
   const name = isHidden ? "a variable here" : quoted(`\${${use.name}}`);
+  const digitsOf = (text: string): string => text.replace(/\D/g, "");
+  const near = isOwn
+    ? undefined
+    : nearest(
+        use.name,
+        [...variables.defined.keys()].filter((other) => digitsOf(other) === digitsOf(use.name)),
+      );
   const meant = near === undefined ? undefined : variables.defined.get(near);
-  return reported("undefined-variable", hasDefault(use) ? "breaks" : "rejected", {
+  const cure = isOwn
+    ? `double the \`$\`, ${TURN_OFF}`
+    : "define it in `postBuild`, or give it a default; if it is not meant for Flux, double the `$`";
+  return reported("undefined-variable", fails ? "rejected" : "breaks", {
     at: locate(object, place, use.start, use.end),
-    severity: isCertain ? "error" : "warning",
+    // Where Flux erases it, an empty value may be what is meant.
+    severity: isCertain && (fails || isOwn || meant) ? "error" : "warning",
     message: isOwn
       ? `Flux takes ${name} for a variable of its own, though it is the shell's`
       : `no source of this Flux Kustomization defines ${name}`,
-    effect: hasDefault(use)
-      ? "Flux puts the default in its place, so the shell never sees the variable"
-      : "Flux fails the build; before 2.9, or without StrictPostBuildSubstitutions, it erases the variable",
-    help: isOwn
-      ? `double the \`$\`, ${TURN_OFF}`
-      : near === undefined
-        ? "define it in `postBuild`, or give it a default; if it is not meant for Flux, double the `$`"
-        : undefined,
+    effect: fails
+      ? "Flux fails the build; before 2.9 it erases the variable"
+      : `Flux ${hasDefault(use) ? "puts the default in its place" : "erases it without a word"}`,
+    help: meant ? undefined : cure,
     suggestion: isHidden ? undefined : near,
     related: [meant ? { at: { ...meant.at, part: "key" }, label: "defined here" } : substitutedBy(variables)],
   });
@@ -90,7 +110,7 @@ function undefinedVariable(object: Built, place: Place, use: Expansion, variable
 
 function substitutedBy({ at, isAssumed }: Variables): Related {
   const label = isAssumed
-    ? "a webhook or a policy of this repository may turn substitution on for this"
+    ? "something out of view may turn substitution on for this"
     : "substitution is turned on here";
   return { at, label };
 }

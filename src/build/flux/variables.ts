@@ -17,7 +17,7 @@ export interface Variables {
   readonly isOpen: boolean;
   /** Where `postBuild` is written. */
   readonly at: Location;
-  /** It has no variable as it is written, and an admission policy may or may not give it some. */
+  /** It has no variable as it is written, and a parent or an admission policy may give it some. */
   readonly isAssumed?: boolean;
 }
 

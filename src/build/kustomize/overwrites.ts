@@ -1,14 +1,4 @@
-import {
-  child,
-  formatPath,
-  isList,
-  isObject,
-  type Json,
-  jsonEquals,
-  type Path,
-  stringAt,
-  valueAt,
-} from "../../base/json.ts";
+import { child, formatPath, isList, isObject, type Json, type Path, stringAt, valueAt } from "../../base/json.ts";
 import { listed, quoted } from "../../base/text.ts";
 import { type Built, formsOf } from "../../model/built.ts";
 import { type Location, reported } from "../../model/finding.ts";
@@ -20,15 +10,20 @@ import type { Site } from "./site.ts";
 const makers = new WeakMap<Built, { readonly at: Location; readonly site: Site }>();
 const MOST_NAMED = 3;
 
-/** The paths of the single values that differ. */
-function changesBetween(before: Json | undefined, after: Json | undefined, path: Path = []): Path[] {
-  if (before === after) return [];
-  if (after === null || typeof after !== "object") return [path];
-  const steps = isList(after) ? [...after.keys()] : Object.keys(after);
-  const lost = isList(before) ? [...before.keys()] : Object.keys(isObject(before) ? before : {});
-  return [...new Set([...steps, ...lost])].flatMap((step) =>
-    changesBetween(child(before, step), child(after, step), [...path, step]),
-  );
+/** Each single value with its field. A merge may reorder a list, so places in lists are left out. */
+function leavesOf(value: Json | undefined, field = "", leaves = new Map<string, string>()): Map<string, string> {
+  if (typeof value !== "object" || value === null) return leaves.set(`${field}=${value}`, field);
+  for (const [key, item] of Object.entries(value)) leavesOf(item, isList(value) ? field : `${field}.${key}`, leaves);
+  return leaves;
+}
+
+/** Whether a later form has none of the values that a change wrote, and other ones in the same fields. */
+function isUndone(before: Json, changed: Json, later: Json): boolean {
+  const [old, own, last] = [leavesOf(before), leavesOf(changed), leavesOf(later)];
+  const written = [...own].filter(([leaf]) => !old.has(leaf));
+  const [ownFields, lastFields] = [new Set(own.values()), new Set(last.values())];
+  const removes = [...old.values()].some((field) => !ownFields.has(field) && !lastFields.has(field));
+  return written.length > 0 && !removes && written.every(([leaf, field]) => !last.has(leaf) && lastFields.has(field));
 }
 
 /** A patch that was copied and not renamed shows as two patches of one object, of which only the later counts. */
@@ -36,10 +31,7 @@ export function noteNamedPatch(after: Built, at: Location, site: Site): void {
   for (const form of formsOf(after)) {
     const earlier = makers.get(form);
     if (earlier?.site !== site || !form.previous) continue;
-    const written = changesBetween(form.previous.value, form.value);
-    const isLost = (path: Path): boolean => !jsonEquals(valueAt(form.value, path), valueAt(after.value, path));
-    const isSameShape = (path: Path): boolean => valueAt(after.value, path) !== undefined;
-    if (written.length > 0 && written.every((path) => isLost(path) && isSameShape(path))) {
+    if (isUndone(form.previous.value, form.value, after.value)) {
       site.report(
         reported("patch-ignored", "dropped", {
           at: earlier.at,

@@ -5,6 +5,9 @@ import { shown } from "../../model/tree-walk.ts";
 const POLICIES = ["MutatingAdmissionPolicy", "MutatingPolicy", "ClusterPolicy", "Policy", "Assign"];
 /** A webhook mostly comes in a chart, of which only the name is in view. */
 const WEBHOOK_PATH = /(?:kustomiz|flux)[\w-]*mutating-webhook/i;
+const INSTALLATION_PATH = /(?:^|\/)(?:gotk-components\.yaml$|flux-instance\/|flux(?:-system)?\/kustomization\.yaml$)/;
+const BEFORE_STRICT =
+  /(?:# Flux Version: |flux2\/manifests\/install\?ref=|flux-manifests:|distribution:\s(?:.*\n){0,4}? *version: *["']?)v?(?:0\.\d+|2\.[0-8])\./;
 
 /** Whether the repository shows something that may give a Flux Kustomization variables as it is admitted. */
 export function mayGainVariables(tree: Tree): boolean {
@@ -15,4 +18,18 @@ export function mayGainVariables(tree: Tree): boolean {
     holds("MutatingWebhookConfiguration", /\bkustomize\.toolkit\.fluxcd\.io\b(?!\/)/) ||
     tree.mentioning("HelmRelease").some((file) => WEBHOOK_PATH.test(shown(tree, file)));
   return tree.memo.get("flux-mutators", "", search, ALWAYS);
+}
+
+/** Whether the repository shows a Flux that erases an undefined variable: one before 2.9, or with the gate turned off. */
+export function erasesUndefined(tree: Tree): boolean {
+  const search = (): boolean => {
+    const files = [
+      ...tree.files().filter((file) => INSTALLATION_PATH.test(shown(tree, file))),
+      ...tree.mentioning("FluxInstance"),
+    ];
+    const texts = files.map((file) => tree.text(file) ?? "");
+    const gates = texts.flatMap((text) => /StrictPostBuildSubstitutions=(true|false)/.exec(text)?.[1] ?? []);
+    return gates.length > 0 ? gates.includes("false") : texts.some((text) => BEFORE_STRICT.test(text));
+  };
+  return tree.memo.get("flux-erases-undefined", "", search, ALWAYS);
 }

@@ -1,0 +1,72 @@
+import { type Json, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
+import type { Batch } from "../../model/batch.ts";
+import { headerOf } from "../../model/object.ts";
+import { objectsIn } from "../../yaml/objects.ts";
+import type { BatchContext, Group, Member } from "../batch-rule.ts";
+
+const KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
+/** They make any objects from templates. */
+const MAKERS = ["ResourceSet.fluxcd.controlplane.io", "GitOpsSet.templates.weave.works", "Application.argoproj.io"];
+/** What a project publishes for all its users holds CRDs and a controller, and no Flux object of this cluster. */
+const PUBLISHED = /crd|\/releases\/(?:latest\/)?download\/|fluxcd\/flux2\/manifests|gateway-api/i;
+const CHART_OF_OBJECTS = /flux2?-sync|(?:^|[-/])(?:raw|itscontained|tenants?|resources|bootstrap)$/;
+
+/**
+ * Whether every object of a Flux kind that the cluster has is in view: Flux applies its own root from this repository,
+ * and nothing that it applies may bring more. Argo CD's projects and applications are also made by hand, so never are.
+ */
+export function isClosed(kind: string, objects: Group, context: BatchContext): boolean {
+  if (!kind.endsWith(".fluxcd.io") || MAKERS.some((maker) => objects.ofKind(maker).length > 0)) return false;
+  const followed = new Set(
+    objects.batches.flatMap(({ source }) => (source.kind === "flux" ? keyOf(source.declaration.object) : [])),
+  );
+  const isAccountedFor = (member: Member): boolean => {
+    const { namespace, name } = member.header;
+    if (followed.has(`${namespace}/${name}`)) return true;
+    const { spec } = context.sent(member);
+    const names = [name, stringAt(spec, "path"), stringAt(spec, "sourceRef", "name")];
+    return valueAt(spec, ["kubeConfig"]) !== undefined || PUBLISHED.test(names.join(" "));
+  };
+  return (
+    objects.batches.some((batch) => isRoot(batch, objects)) &&
+    objects.batches.every((batch) => !batch.incomplete || lacksOnlyPublished(batch, context)) &&
+    objects.ofKind(KUSTOMIZATION).every(isAccountedFor) &&
+    !objects.ofKind("HelmRelease.helm.toolkit.fluxcd.io").some((member) => mayHoldAnything(context.sent(member).spec))
+  );
+}
+
+function keyOf(object: Json): string {
+  const { namespace, name } = headerOf(object);
+  return `${namespace}/${name}`;
+}
+
+/** It applies itself and its source, or Flux's operator makes both. */
+function isRoot({ id, source }: Batch, objects: Group): boolean {
+  if (source.kind !== "flux") return false;
+  const { object, at } = source.declaration;
+  const isOwn = ({ batch }: Member): boolean => batch.id === id;
+  const isInstance = (member: Member): boolean => member.id.file === at.object.file;
+  if (objects.ofKind("FluxInstance.fluxcd.controlplane.io").some(isInstance)) return true;
+  const [kind, name = ""] = ["kind", "name"].map((key) => stringAt(object, "spec", "sourceRef", key));
+  const hasSource = objects.find(`${kind}.source.toolkit.fluxcd.io`, name).length > 0;
+  return hasSource && objects.find(KUSTOMIZATION, headerOf(object).name ?? "").some(isOwn);
+}
+
+function lacksOnlyPublished({ anchor }: Batch, { tree }: BatchContext): boolean {
+  const [kustomization] = tree.typeOf(anchor) === "file" ? objectsIn(tree, anchor) : [];
+  const remote = listAt(kustomization?.value, "resources")
+    .map(String)
+    .filter((path) => /:\/\/|^github\.com\//.test(path));
+  return remote.length > 0 && remote.every((url) => PUBLISHED.test(url));
+}
+
+/** A chart of the user's own, one that renders what it is given, or one whose values spell out Flux objects. */
+function mayHoldAnything(spec: Json | undefined): boolean {
+  const chart = stringAt(spec, "chart", "spec", "chart") ?? stringAt(spec, "chartRef", "name") ?? "";
+  const isOwn = stringAt(spec, "chart", "spec", "sourceRef", "kind") === "GitRepository";
+  return (
+    isOwn ||
+    CHART_OF_OBJECTS.test(chart) ||
+    /apiVersion\W+\w+\.toolkit\.fluxcd\.io\//.test(stringify(valueAt(spec, ["values"]) ?? null))
+  );
+}
