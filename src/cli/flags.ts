@@ -13,7 +13,7 @@ export interface FlagSpec {
 export const SETTING_FLAGS = {
   "kubernetes-version": {
     type: "string",
-    describe: "The cluster's version, as 1.34 or v1.34.2 (default: the newest bundled)",
+    describe: "The cluster's version, as 1.34 or v1.34.2 (default: what the repository names)",
   },
   crds: { type: "string", repeatable: true, describe: "A file or folder of CRDs that the cluster already has" },
   "schema-location": { type: "string", repeatable: true, describe: "JSON Schemas, in kubeconform's template syntax" },

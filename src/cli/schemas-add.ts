@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../base/errors.ts";
-import { BUNDLED_MINORS } from "../schemas/bundled.ts";
+import { TESTED_MINOR } from "../schemas/bundled.ts";
 import { addSchemas, parseVersioned } from "../schemas/manage.ts";
 import type { AddedSource } from "../schemas/read-source.ts";
 import type { StoreProject } from "../schemas/restore.ts";
@@ -18,7 +18,7 @@ export async function add(project: StoreProject, args: AddArguments): Promise<vo
   const reference = parseVersioned(args.reference);
   const source = sourceOf(args, reference.version, project.store.projectRoot);
   const { builtin } = await addSchemas(project, reference, source);
-  if (builtin && builtin.minor !== Math.max(...BUNDLED_MINORS)) {
+  if (builtin && builtin.minor !== TESTED_MINOR) {
     const version = `1.${builtin.minor}`;
     project.say(
       `its built-in kinds are used with --kubernetes-version ${version}, or \`kubernetesVersion: "${version}"\` in the config`,

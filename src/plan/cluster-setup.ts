@@ -7,8 +7,15 @@ export interface ClusterSetup {
   /** Something that may install this chart, or its CRDs, before Flux runs. */
   installs(chart: string): string | undefined;
   enables(gate: string): string | undefined;
-  /** A release of Kubernetes after this minor version. */
-  runsAfter(minor: number): string | undefined;
+  /** The Kubernetes versions that are named, in the order of their files. */
+  versions(): readonly NamedVersion[];
+}
+
+export interface NamedVersion {
+  readonly file: string;
+  readonly minor: number;
+  /** The file sets up a cluster, and is no workflow or test. */
+  readonly isOfCluster: boolean;
 }
 
 const SETUP_PATH =
@@ -18,6 +25,7 @@ const NO_SETUP_PATH = /(?:^|\/)(?:\.github|\.renovate|node_modules|vendor)\/|\.(
 const APPLIED = /^apiVersion: *["']?(?:\w+\.toolkit\.fluxcd\.io|kustomize\.config\.k8s\.io)\//m;
 /** Workflows and the settings of tools name the cluster's version too. */
 const VERSION_PATH = /^\.github\/workflows\/|omni|kind|cluster[^/]*$|mise|(?:^|\/)\.env|\.tfvars$/i;
+const OF_CLUSTER = /^(?!.*(?:\.github|test|e2e|example|archive)).*(?:talos|omni|k[03]s|kubeadm|\.tf(?:vars)?$)/i;
 const SETTINGS = /\.(?:ya?ml|toml|env|tfvars)$/;
 const RELEASE =
   /(?:(?:kubelet|kube-apiserver|kindest\/node):|(?:kubernetes|kube|k8s|k3s|rke2|cluster)(?:[-_]?|:\s+)version\W{1,5})v?1\.(\d+)/gi;
@@ -27,28 +35,30 @@ const GENERIC_PARTS = /^kube-|(?:-(?:stack|operator|crds|k8s))+$/g;
 export function readClusterSetup(tree: Tree): ClusterSetup {
   const isSetup = (path: string): boolean => SETUP_PATH.test(path) && !NO_SETUP_PATH.test(path);
   const namesVersion = (path: string): boolean => isSetup(path) || (VERSION_PATH.test(path) && SETTINGS.test(path));
-  const find = (
-    question: string,
-    wanted: (path: string) => boolean,
-    test: (text: string) => boolean,
-  ): string | undefined => {
-    const search = (): string | null => {
-      const files = walk(
-        tree,
-        tree.root,
-        () => "enter",
-        (file) => wanted(shown(tree, file)),
-      );
-      const found = files.find((file) => test(tree.text(file) ?? "") && !APPLIED.test(tree.text(file) ?? ""));
-      return found ? shown(tree, found) : null;
-    };
+  const sources = (wanted: (path: string) => boolean): { file: string; text: string }[] =>
+    walk(
+      tree,
+      tree.root,
+      () => "enter",
+      (file) => wanted(shown(tree, file)),
+    )
+      .map((file) => ({ file: shown(tree, file), text: tree.text(file) ?? "" }))
+      .filter(({ text }) => !APPLIED.test(text));
+  const find = (question: string, test: (text: string) => boolean): string | undefined => {
+    const search = (): string | null => sources(isSetup).find(({ text }) => test(text))?.file ?? null;
     return tree.memo.get("setup", question, search, ALWAYS) ?? undefined;
   };
+  const versions = (): NamedVersion[] =>
+    sources(namesVersion).flatMap(({ file, text }) =>
+      Array.from(text.matchAll(RELEASE), ([, minor]) => ({
+        file,
+        minor: Number(minor),
+        isOfCluster: OF_CLUSTER.test(file),
+      })),
+    );
   return {
-    installs: (chart) => find(`chart ${chart}`, isSetup, (text) => text.includes(chart.replace(GENERIC_PARTS, ""))),
-    enables: (gate) =>
-      find(`gate ${gate}`, isSetup, (text) => new RegExp(`\\b${gate}["']? *[=:] *["']?true`).test(text)),
-    runsAfter: (minor) =>
-      find(`after ${minor}`, namesVersion, (text) => [...text.matchAll(RELEASE)].some(([, at]) => Number(at) > minor)),
+    installs: (chart) => find(`chart ${chart}`, (text) => text.includes(chart.replace(GENERIC_PARTS, ""))),
+    enables: (gate) => find(`gate ${gate}`, (text) => new RegExp(`\\b${gate}["']? *[=:] *["']?true`).test(text)),
+    versions: () => tree.memo.get("versions", "", versions, ALWAYS),
   };
 }

@@ -21,7 +21,10 @@ function excuseFor(diagnostic: Diagnostic, setup: ClusterSetup, minor: number | 
   if (unless && "installedBy" in unless) return say(setup.installs(unless.installedBy), "may install the CRD first");
   if (unless) return say(setup.enables(unless.gate), "turns it on");
   if (minor === undefined || !mayBeNewer(diagnostic)) return undefined;
-  return say(setup.runsAfter(minor), `names a later Kubernetes than 1.${minor}, which may have it`);
+  return say(
+    setup.versions().find((named) => named.minor > minor)?.file,
+    `names a later Kubernetes than 1.${minor}, which may have it`,
+  );
 }
 
 /** A built-in kind or field that is unknown, and like no other. */

@@ -2,7 +2,7 @@ import { relativeTo } from "../base/paths.ts";
 import { listed } from "../base/text.ts";
 import { CONFIG_VERSION } from "../config/config.ts";
 import type { ApplierName } from "../model/applier.ts";
-import { BUNDLED_MINORS } from "../schemas/bundled.ts";
+import { BUNDLED_MINORS, TESTED_MINOR } from "../schemas/bundled.ts";
 import { unitsReading } from "./findings.ts";
 import type { Project } from "./project.ts";
 import type { Session } from "./session.ts";
@@ -42,7 +42,7 @@ function oldestVersion(project: Project, files: readonly string[]): { file: stri
 
 function versionSection(found: { file: string; minor: number } | undefined): string {
   const newest = Math.max(...BUNDLED_MINORS);
-  if (!found) return `# Set this to your cluster's version.\nkubernetesVersion: "1.${newest}"`;
+  if (!found) return `# Set this to your cluster's version.\nkubernetesVersion: "1.${TESTED_MINOR}"`;
   const caveat = `# Beyond 1.${newest}, the newest that is bundled, an unknown built-in field or kind is only a warning.\n`;
   const source = `# Your cluster's version, as in ${JSON.stringify(found.file).replace(/[^ -~]/g, "?")}.\n`;
   return `${source}${found.minor > newest ? caveat : ""}kubernetesVersion: "1.${found.minor}"`;

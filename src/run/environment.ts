@@ -3,6 +3,7 @@ import { stringify } from "../base/json.ts";
 import type { Settings } from "../config/settings.ts";
 import { loadRules } from "../config/user-rules.ts";
 import type { Rulebook } from "../engine/rulebook.ts";
+import type { FileTree } from "../system/file-tree.ts";
 import { openSchemas, type Schemas } from "./schemas.ts";
 
 /** The rules and the stored schemas that one set of settings stands for. */
@@ -15,9 +16,9 @@ export interface Environment extends Schemas {
   fetchMissing(): Promise<boolean>;
 }
 
-export function openEnvironment(settings: Settings, root: string, cwd: string): Environment {
+export function openEnvironment(settings: Settings, tree: FileTree, cwd: string): Environment {
   const { rulebook, sources } = loadRules(settings, cwd);
-  const schemas = openSchemas(settings, root);
+  const schemas = openSchemas(settings, tree);
   const { release, stored } = schemas;
   const { config, severities, allowDeletion: _allowed, ...plain } = settings;
   let fingerprint: string | undefined;

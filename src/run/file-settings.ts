@@ -2,21 +2,21 @@ import { folderOf } from "../base/paths.ts";
 import type { ConfigSearch } from "../config/search.ts";
 import type { Settings } from "../config/settings.ts";
 import type { ApplierName } from "../model/applier.ts";
-import type { Tree } from "../model/tree.ts";
+import type { FileTree } from "../system/file-tree.ts";
 import { type Environment, openEnvironment } from "./environment.ts";
 
 /** What the flags and the config say about each file. To the memo, the last three answers are inputs. */
 export interface FileSettings {
   of(file: string): Settings;
   environments(): readonly Environment[];
-  /** Forgets the configs, packs and locks that it has read. */
-  reread(configs: ConfigSearch): void;
+  /** Looks again at the tree, and then at the configs, packs and locks. True when anything has changed. */
+  refresh(configs: ConfigSearch): boolean;
   ignores(file: string): boolean;
   applierOf(file: string): ApplierName | undefined;
   environmentOf(file: string): Environment;
 }
 
-export function openFileSettings(tree: Tree, first: ConfigSearch, cwd: string): FileSettings {
+export function openFileSettings(tree: FileTree, first: ConfigSearch, cwd: string): FileSettings {
   let configs = first;
   let environments = new Map<Settings, Environment>();
   let earlier: readonly Environment[] = [];
@@ -25,7 +25,7 @@ export function openFileSettings(tree: Tree, first: ConfigSearch, cwd: string): 
     const settings = of(file);
     let environment = environments.get(settings);
     if (!environment) {
-      const opened = openEnvironment(settings, tree.root, cwd);
+      const opened = openEnvironment(settings, tree, cwd);
       // An earlier one has its schemas compiled.
       environment = earlier.find((other) => other.fingerprint() === opened.fingerprint()) ?? opened;
       environments.set(settings, environment);
@@ -35,10 +35,15 @@ export function openFileSettings(tree: Tree, first: ConfigSearch, cwd: string): 
   return {
     of,
     environments: () => [...environments.values()],
-    reread(again) {
+    refresh(again) {
+      // The tree comes first, since it may name the Kubernetes version.
+      const hasChanged = tree.memo.refresh();
       configs = again;
       earlier = [...environments.values()];
       environments = new Map();
+      return [hasChanged, ...["ignored", "applier", "environment"].map((name) => tree.memo.refresh(name))].includes(
+        true,
+      );
     },
     ignores: tree.memo.input("ignored", (file) => configs.profileIn(folderOf(file)).ignores(file), String),
     applierOf: tree.memo.input("applier", (file) => of(file).applier, String),

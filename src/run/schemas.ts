@@ -2,8 +2,10 @@ import { UsageError } from "../base/errors.ts";
 import { folderOf } from "../base/paths.ts";
 import { configPath, type Settings } from "../config/settings.ts";
 import type { Release, SchemaSource } from "../model/schema.ts";
-import { BUNDLED_MINORS, bundledSchemas } from "../schemas/bundled.ts";
+import { readClusterSetup } from "../plan/cluster-setup.ts";
+import { BUNDLED_MINORS, bundledSchemas, TESTED_MINOR } from "../schemas/bundled.ts";
 import { type SchemaSettings, storedSchemas } from "../schemas/sources.ts";
+import type { FileTree } from "../system/file-tree.ts";
 
 const OLDEST = Math.min(...BUNDLED_MINORS);
 const NEWEST = Math.max(...BUNDLED_MINORS);
@@ -21,7 +23,11 @@ export interface Schemas {
 }
 
 /** Where the store, the lock and the catalogs are. The lock lies beside the config, or else at the root. */
-export function schemaSettings({ config, schemaLocations, pins, version }: Settings, root: string): SchemaSettings {
+export function schemaSettings(
+  { config, schemaLocations, pins, version }: Settings,
+  root: string,
+  assumed = TESTED_MINOR,
+): SchemaSettings {
   const { store, catalogs = [] } = config?.values ?? {};
   return {
     projectRoot: config ? folderOf(config.file) : root,
@@ -29,14 +35,22 @@ export function schemaSettings({ config, schemaLocations, pins, version }: Setti
     catalogs,
     schemaLocations,
     pins,
-    minor: version?.minor ?? NEWEST,
+    minor: version?.minor ?? assumed,
     versionText: version?.text,
   };
 }
 
-export function openSchemas(settings: Settings, root: string): Schemas {
-  const stored = storedSchemas(schemaSettings(settings, root));
-  const asked = settings.version?.minor ?? NEWEST;
+/** The version to check against when the user names none. */
+export function assumedMinor(tree: FileTree): number {
+  const named = tree.reach === "deep" ? readClusterSetup(tree).versions() : [];
+  // A workflow may test on an old version, so only the cluster's own setup can lower it.
+  const telling = named.filter(({ minor, isOfCluster }) => minor >= (isOfCluster ? OLDEST : TESTED_MINOR));
+  return telling.length > 0 ? Math.min(Math.max(...telling.map(({ minor }) => minor)), NEWEST) : TESTED_MINOR;
+}
+
+export function openSchemas(settings: Settings, tree: FileTree): Schemas {
+  const asked = settings.version?.minor ?? assumedMinor(tree);
+  const stored = storedSchemas(schemaSettings(settings, tree.root, asked));
   const builtin = stored.builtin ?? BUNDLED.get(Math.min(asked, NEWEST));
   if (!builtin) {
     throw new UsageError(

@@ -59,10 +59,9 @@ export class Session {
   /** Looks at the disk again. True when anything that was read has changed. */
   refresh(): boolean {
     this.configs = openConfigSearch(this.options, this.cwd);
-    const changes = Array.from(this.projects.values(), ({ settings, tree, earlier }) => {
-      settings.reread(this.configs);
-      return [tree.memo.refresh(), earlier?.refresh(this.configs)].includes(true);
-    });
+    const changes = Array.from(this.projects.values(), ({ settings, earlier }) =>
+      [settings.refresh(this.configs), earlier?.refresh(this.configs)].includes(true),
+    );
     return changes.includes(true);
   }
 

@@ -3,7 +3,9 @@ import { packagePath } from "../system/package.ts";
 import { builtinSchemas } from "./builtin.ts";
 
 /** The Kubernetes versions in schemas/, oldest first: 34 is 1.34. */
-export const BUNDLED_MINORS: readonly number[] = [29, 30, 31, 32, 33, 34];
+export const BUNDLED_MINORS: readonly number[] = [29, 30, 31, 32, 33, 34, 35, 36];
+/** The newest that was made from a real server, and tested against one. */
+export const TESTED_MINOR = 34;
 
 const sources = new Map<number, SchemaSource>();
 

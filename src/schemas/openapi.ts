@@ -15,7 +15,7 @@ type Get = (urlPath: string) => Promise<Json>;
 
 const GROUP_VERSION = /^(?:api|apis\/([^/]+))\/v[^/]+$/;
 const STRUCT = /([\w-]+\.v\w+)\.(\w+)$/;
-const FREE_FORM = ["RawExtension", "FieldsV1", "JSON"];
+export const FREE_FORM = ["RawExtension", "FieldsV1", "JSON"];
 const KEPT = [
   "default",
   "x-kubernetes-list-type",
@@ -102,7 +102,7 @@ function storedType(api: BuiltinApi, definitions: Json | undefined, node: Json):
 }
 
 /** Leaves out what says nothing: a default that is Go's zero value, and the list type that is assumed anyway. */
-function notesOf(node: Json): StoredSchema {
+export function notesOf(node: Json): StoredSchema {
   const telling = (value: Json | undefined): boolean => Boolean(value) && value !== "atomic" && !isObject(value);
   return Object.fromEntries(KEPT.map((key) => [key, child(node, key)] as const).filter(([, value]) => telling(value)));
 }
@@ -120,6 +120,6 @@ function entriesAt(value: Json | undefined, ...path: string[]): [string, Json][]
   return isObject(found) ? sortedEntries<Json>(found) : [];
 }
 
-function sortedEntries<V>(record: Readonly<Record<string, V>>): [string, V][] {
+export function sortedEntries<V>(record: Readonly<Record<string, V>>): [string, V][] {
   return Object.entries(record).sort(([a], [b]) => compareText(a, b));
 }

@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { formatPath, isObject, type Json, stringify, valueAt } from "../../src/base/json.ts";
-import { BUNDLED_MINORS } from "../../src/schemas/bundled.ts";
+import { TESTED_MINOR } from "../../src/schemas/bundled.ts";
 import { type Place, placesOf, withValue } from "../../tools/differential/places.ts";
 import { readSeeds } from "../../tools/differential/seeds.ts";
 import { checkFiles } from "../support/run.ts";
 
 // The seeds are objects that a real server accepts, so any of their values could be what a variable stands for.
-const { seeds } = readSeeds(Math.max(...BUNDLED_MINORS));
+const { seeds } = readSeeds(TESTED_MINOR);
 const VARIABLE = "${VAR}";
 
 interface Variant {

@@ -1,7 +1,7 @@
 import { type JsonObject, stringify } from "../../src/base/json.ts";
 import { kindsOfCrd } from "../../src/model/crd.ts";
 import type { KindSchema, Schema } from "../../src/model/schema.ts";
-import { BUNDLED_MINORS, bundledSchemas } from "../../src/schemas/bundled.ts";
+import { bundledSchemas, TESTED_MINOR } from "../../src/schemas/bundled.ts";
 import type { Sample } from "./samples.ts";
 
 /** Both tools get this template. kubeconform fills in a core kind's version as its group. */
@@ -9,7 +9,7 @@ export const SCHEMA_TEMPLATE = "{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersi
 
 /** A strict JSON Schema for every built-in kind and every version of the CRDs, as kubeconform's converter makes them. */
 export function schemaFiles(crds: readonly JsonObject[]): Sample[] {
-  const bundled = bundledSchemas(Math.max(...BUNDLED_MINORS));
+  const bundled = bundledSchemas(TESTED_MINOR);
   const kinds: KindSchema[] = [
     ...bundled.names().flatMap((name) => bundled.find(name) ?? []),
     ...crds.flatMap((crd) => kindsOfCrd(crd, { source: "repository", label: "" })),

@@ -62,8 +62,7 @@ export function openEarlier({ ref, now, isUntrusted, caches, open }: EarlierSite
       const before = current.changed().join("\0");
       departures = git.departuresFrom(ref);
       current = volumeNow();
-      repository?.settings.reread(configs);
-      return tree.memo.refresh() || before !== current.changed().join("\0");
+      return (repository?.settings.refresh(configs) ?? tree.memo.refresh()) || before !== current.changed().join("\0");
     },
   };
 }
