@@ -100,7 +100,7 @@ function linksAt(tree: Tree, folder: string, settings: Json | undefined, places:
 }
 
 /** `files: [password=hunter2]` is a common slip, so such a path is not put to the tree, whose questions are kept. */
-export function isListed(tree: Tree, path: string): boolean {
+function isListed(tree: Tree, path: string): boolean {
   if (path === tree.root || !isWithin(tree.root, path)) return path === tree.root;
   const folder = folderOf(path);
   return isListed(tree, folder) && tree.list(folder).includes(baseName(path));

@@ -4,6 +4,8 @@ import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
 import type { Gap, Writer } from "../../model/built.ts";
 import { type Finding, unsafeFix } from "../../model/finding.ts";
+import { trace } from "../../model/trace.ts";
+import { needsQuotes, withBareKey } from "./bare-keys.ts";
 import { nameOf } from "./duplicates.ts";
 import { pairsOf } from "./generator-pairs.ts";
 import { describe, textOf } from "./identity.ts";
@@ -77,7 +79,17 @@ export function generate(kind: "ConfigMap" | "Secret", entry: Setting, site: Sit
     return { ...(setting?.isSet ? setting.where(part) : name.where()), isVerbatim: false };
   };
   const built = { value, id: entry.where().object, writer, gaps: isWhole ? undefined : [UNREAD] };
-  return [{ resource: { ...resourceOf(built), needsHash: !flag("disableNameSuffixHash") }, entry }];
+  return [{ resource: withKeysChecked({ ...resourceOf(built), needsHash: !flag("disableNameSuffixHash") }), entry }];
+}
+
+function withKeysChecked(resource: Resource): Resource {
+  const { built } = resource;
+  const paths = [["data"], ["binaryData"], ["metadata", "labels"], ["metadata", "annotations"]].flatMap((path) =>
+    Object.keys(valueAt(built.value, path) ?? {})
+      .filter(needsQuotes)
+      .map((key) => [...path, key]),
+  );
+  return withBareKey(resource, paths[0] && trace(built, paths[0], "key").at);
 }
 
 /** The account of an IAMPolicyGenerator. */
@@ -168,6 +180,7 @@ function overlaid(old: Resource, fresh: Resource, merges: boolean): Resource {
   };
   const rest = Object.entries(value).filter(([key]) => !merges || !/^(?:data|binaryData)$/.test(key));
   const next = { ...Object.fromEntries(rest), metadata, ...(merges && { ...joined("data"), ...joined("binaryData") }) };
-  const result = { ...changed(old, next, writer ?? (() => undefined)), needsHash: old.needsHash && fresh.needsHash };
+  const needsHash = old.needsHash && fresh.needsHash;
+  const result = withKeysChecked({ ...changed(old, next, writer ?? (() => undefined)), needsHash, fault: undefined });
   return gaps?.[0] ? obscured(result, gaps[0]) : result;
 }

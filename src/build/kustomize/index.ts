@@ -91,12 +91,14 @@ function finish(
   return withBuildMetadata(sorted(unique, sortOptions, site), root);
 }
 
-function isSent({ built, id }: Resource, site: Site): boolean {
+function isSent({ built, id, fault }: Resource, site: Site): boolean {
   if (!wholeGap(built) && (!id.kind || (!id.name && !id.kind.endsWith("List")))) {
     const { at } = trace(built, id.kind ? ["metadata", "name"] : ["kind"]);
     site.fail({ at, message: `this leaves an object without a ${id.kind ? "name" : "kind"}` });
     return false;
   }
   const mark = valueAt(built.value, ["metadata", "annotations", "config.kubernetes.io/local-config"]);
-  return mark === undefined || textOf(mark) === "false";
+  if (mark !== undefined && textOf(mark) !== "false") return false;
+  if (fault) site.fail(fault);
+  return true;
 }

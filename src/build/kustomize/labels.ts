@@ -1,6 +1,7 @@
 import { child, isObject, type Json, type JsonObject, type Path } from "../../base/json.ts";
 import type { Writer } from "../../model/built.ts";
 import { isUnknown } from "../../model/unknown.ts";
+import { needsQuotes, withBareKey } from "./bare-keys.ts";
 import { mergeSpecs } from "./configurations.ts";
 import type { Fields } from "./default-fields.ts";
 import { edited, editFields, type FieldSpec, fieldSpec, fieldSpecsOf, Misfit } from "./field-specs.ts";
@@ -16,6 +17,7 @@ export function pairsTransformer(setting: Setting, specs: readonly FieldSpec[], 
   if (pairs.size === 0) return (resources) => resources;
   const texts = [...pairs].map(([key, { text }]) => [key, text] as const);
   const added = Object.fromEntries(texts);
+  const bareKeys = [...pairs].filter(([key]) => needsQuotes(key));
   const writer: Writer = (path, part) => {
     const pair = pairs.get(String(path.at(-1)));
     return { ...(pair ? pair.where(part) : setting.where()), isVerbatim: false };
@@ -29,7 +31,9 @@ export function pairsTransformer(setting: Setting, specs: readonly FieldSpec[], 
       maps.push({ path: [...path], before: map });
       return texts.every(([key, text]) => child(map, key) === text) ? map : { ...map, ...added };
     };
-    const result = edited(resource, change, (value) => editFields(value, resource.id, specs, { blank: {}, apply }));
+    const labelled = edited(resource, change, (value) => editFields(value, resource.id, specs, { blank: {}, apply }));
+    const bare = bareKeys.find(([key]) => maps.some(({ before }) => child(before, key) === undefined));
+    const result = withBareKey(labelled, bare?.[1].where("key"));
     if (maps.length < 2) return result;
     const ties = texts
       .map(([key]) => maps.filter(({ before }) => child(before, key) === undefined).map(({ path }) => [...path, key]))

@@ -8,7 +8,7 @@ import { idText } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
 import { type Shapes, shapesIn } from "../../patch/merge-keys.ts";
 import { mayBeSupplied, nearestPath } from "../../plan/contents/missing-path.ts";
-import { isListed, REMOTE } from "../../plan/links.ts";
+import { REMOTE } from "../../plan/links.ts";
 import { objectsIn } from "../../yaml/objects.ts";
 import { unreadableFinding } from "../../yaml/problems.ts";
 import type { KustomizeRequest } from "../builder.ts";
@@ -68,6 +68,8 @@ export class Loader implements Site {
   noteFaults(findings: readonly Reported[]): void {
     this.log.add(findings);
     for (const { at, outcome, suggestion } of findings) {
+      // A placeholder where no string may stand is no fault, but kustomize fails until something fills it in.
+      this.log.fails ||= outcome === "unchecked";
       if (outcome !== "rejected") continue;
       this.misshapen.push(at);
       this.log.lacksObjects ||= at.path.length === 1 && SOURCES.includes(suggestion ?? String(at.path[0]));
@@ -117,7 +119,7 @@ export class Loader implements Site {
 
   find(setting: Setting, written = setting.text): { path: string; type: "file" | "folder" } | undefined {
     const path = absolute(this.folder, written);
-    const mayExist = isOfSecret(setting) ? isListed(this.tree, path) : !written.includes("://");
+    const mayExist = isOfSecret(setting) ? this.isListed(path) : !written.includes("://");
     const type = written !== "" && mayExist ? this.typeOf(path) : undefined;
     if (type === "file" && this.isEncrypted(setting, path)) return undefined;
     if (type) return { path: this.tree.real(path), type };
@@ -158,10 +160,17 @@ export class Loader implements Site {
     return true;
   }
 
+  /** Asks the tree, which keeps its questions, only about folders that are there. */
+  private isListed(path: string): boolean {
+    if (isWithin(path, this.folder)) return true;
+    const folder = folderOf(path);
+    return folder !== path && this.isListed(folder) && this.tree.list(folder).includes(baseName(path));
+  }
+
   private explainAbsence(setting: Setting, written: string, path: string): void {
     const { tree } = this;
     const at = setting.where();
-    const names = isListed(tree, folderOf(path)) ? tree.list(folderOf(path)) : [];
+    const names = this.isListed(folderOf(path)) ? tree.list(folderOf(path)) : [];
     if (names.includes(baseName(path))) {
       const why = tree.typeOf(path)
         ? "is left out of the source by an ignore rule"

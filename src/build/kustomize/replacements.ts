@@ -46,7 +46,10 @@ function inFile(entry: Setting, loader: Loader): Setting[] {
 
 function replace(resources: readonly Resource[], replacement: Setting, site: Site): readonly Resource[] {
   const targets = replacement.at("targets");
-  if (!targets.isSet || !(replacement.at("source").isSet || replacement.at("sourceValue").isSet)) {
+  // A kustomization's own settings are written out for the transformer, and an empty list is lost on the way.
+  const isOwn = replacement.path[0] === "replacements" && replacement.object.value.apiVersion !== "builtin";
+  const hasTargets = isOwn ? targets.items().length > 0 : targets.isSet;
+  if (!hasTargets || !(replacement.at("source").isSet || replacement.at("sourceValue").isSet)) {
     site.fail({ at: replacement.where(), message: "a replacement must have a `source` and `targets`" });
     return resources;
   }

@@ -1,5 +1,6 @@
 import { child, type JsonObject } from "../../base/json.ts";
 import { type Built, type Gap, revise, type Writer, wholeGap, withGaps } from "../../model/built.ts";
+import type { Finding } from "../../model/finding.ts";
 import { type Identity, identify, identity } from "./identity.ts";
 import { followTies, type Tie } from "./ties.ts";
 
@@ -19,6 +20,8 @@ export interface Resource {
   /** Helm rendered it, so `namespace` leaves it alone. */
   readonly isFromHelm: boolean;
   readonly ties: readonly Tie[];
+  /** What fails the build if the object is in its output. */
+  readonly fault?: Finding;
 }
 
 const NONE: readonly never[] = [];

@@ -6,8 +6,9 @@ import { kustomize } from "../../../src/build/kustomize/index.ts";
 import { wholeGap } from "../../../src/model/built.ts";
 import { describeObject, headerOf } from "../../../src/model/object.ts";
 import { trace } from "../../../src/model/trace.ts";
+import { FileTree } from "../../../src/system/file-tree.ts";
 import { built } from "../../patch/building.ts";
-import { checkFiles } from "../../support/run.ts";
+import { checkFiles, makeRepository } from "../../support/run.ts";
 import { treeOf } from "../../support/tree.ts";
 import { CASES } from "./cases.ts";
 
@@ -17,9 +18,11 @@ const MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
 
 const pathOf = (text: string): Path => text.split(".").map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 
-function contextOf(files: Record<string, string>) {
+const contextOf = (files: Record<string, string>) => contextIn(treeOf(files));
+
+function contextIn(tree: FileTree) {
   const context: BuildContext = {
-    tree: treeOf(files),
+    tree,
     kustomize: (request) => kustomize(request, context),
     helm: (release) => helm(release, context),
   };
@@ -159,6 +162,16 @@ test("a file that the applier's copy lacks fails the build", () => {
   const hidden = { id: "a", has: (path: string) => path === `${root}/a.yaml` };
   expect(build("", { hidden }).findings).toMatchObject([{ message: expect.stringContaining("an ignore rule") }]);
   expect(build().objects).toHaveLength(1);
+});
+
+test("a Secret's file is found in a base outside the tree's root", () => {
+  const top = makeRepository({
+    [`prod/${K}`]: "resources: [../base]",
+    [`base/${K}`]: "secretGenerator: [{name: s, files: [k]}]",
+    "base/k": "v",
+  });
+  const { build } = contextIn(new FileTree(`${top}/prod`));
+  expect(build()).toMatchObject({ fails: false, objects: [{ value: { data: { k: "dg==" } } }] });
 });
 
 test("overlays share a base's work", () => {

@@ -55,6 +55,11 @@ const SETTINGS: Case[] = [
     gives: { "ConfigMap data.k": "w" },
     says: fails(2),
   },
+  {
+    name: "a placeholder for a number",
+    files: over(DEPLOYMENT, "replicas: [{name: web, count: '${N}'}]"),
+    says: [`not-built ${K}:2`],
+  },
   { name: "a second document", files: over(map(), "---\nnamespace: x"), says: [`ignored-setting ${K}:3`] },
   { name: "two kustomizations", files: over(map(), "", { "kustomization.yml": "resources: []" }), says: fails(1) },
   { name: "a schema that is not built in", files: over(map(), "openapi: {version: v1.30.0}"), says: fails(2) },
@@ -165,6 +170,23 @@ const GENERATORS: Case[] = [
     name: "a merge into another namespace",
     files: over(map("name: a, namespace: x"), "configMapGenerator:\n- name: a\n  behavior: merge"),
     says: fails(4),
+  },
+  {
+    name: "a key that is a number",
+    files: { [K]: "configMapGenerator:\n- name: a\n  literals:\n  - 8080=web" },
+    says: fails(4),
+  },
+  {
+    name: "one that a merge writes anew",
+    files: over(map("name: a", "'80': web"), "configMapGenerator: [{name: a, behavior: merge}]"),
+    says: fails("a.yaml:4"),
+  },
+  {
+    name: "one in an object that is left out",
+    files: {
+      [K]: "configMapGenerator: [{name: a, literals: [80=web], options: {annotations: {config.kubernetes.io/local-config: 'true'}}}]",
+    },
+    lists: [],
   },
   {
     name: "a misspelled behavior",
@@ -302,6 +324,7 @@ const TRANSFORMERS: Case[] = [
     files: relabelled('[{"op": "add", "path": "/metadata/labels/app", "value": "b"}]'),
     gives: { "Deployment spec.selector.matchLabels.app": "a", "Deployment metadata.labels.app": "b" },
   },
+  { name: "a label that is a number", files: over(map(), "commonLabels: {'1': a}"), says: fails(2) },
   {
     name: "a digest takes a tag's place",
     files: over(DEPLOYMENT, "images: [{name: app, newName: 'h:5/b', digest: 'sha256:0'}]"),
@@ -417,6 +440,7 @@ const REPLACEMENTS: Case[] = [
     files: replacing("data.s", "data.yaml.a"),
     gives: { "ConfigMap data.yaml": "a: a-b # why" },
   },
+  { name: "no targets", files: over(map(), "replacements: [{sourceValue: a, targets: []}]"), says: fails(2) },
   { name: "a source without the field", files: replacing("data.gone", "metadata.name"), says: fails(3) },
   { name: "a target without the field", files: replacing("data.s", "spec.type"), says: fails(6) },
 ];
