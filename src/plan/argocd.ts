@@ -79,6 +79,7 @@ function claimOf(tree: Tree, settings: Json, { at }: Declaration, set?: Declarat
   return {
     source: repositoryOf(url),
     hasUrl,
+    applier: "argocd",
     isBootstrap: false,
     branch: isGit ? branchOf(stringAt(settings, "targetRevision") ?? "") : undefined,
     path,

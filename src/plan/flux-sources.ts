@@ -33,7 +33,8 @@ export function fluxClaim(applied: Applied, reading: Reading): { claim: Claim; i
   // An artifact, or a repository kept inside this one, has its top on the way down to the file. One step is found by chance.
   const mayBeNested = isBootstrap || !git || /[^./]\/[^/]/.test(path);
   const tops = mayBeNested && !isTop(path) ? foldersAbove(tree, file).reverse() : [tree.root];
-  const claim = {
+  const claim: Claim = {
+    applier: "flux",
     source: git?.repository ?? `${kind} ${name}`,
     hasUrl: git?.repository !== undefined,
     isBootstrap,

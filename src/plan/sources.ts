@@ -11,6 +11,7 @@ export interface Claim {
   /** Names the repository: as `repositoryOf` does or, when no URL is known, by Flux's object. */
   readonly source: string;
   readonly hasUrl: boolean;
+  readonly applier: "flux" | "argocd";
   /** `flux bootstrap` made the source, for the repository that it wrote to. */
   readonly isBootstrap: boolean;
   /** "" for the default branch. Absent for a tag, a commit or an artifact, which need not be like the work tree. */
@@ -118,7 +119,10 @@ export function judgeSources(tree: Tree, claims: readonly Claim[]): Sources {
     !isBootstrap(tally) &&
     tally.found < CONVINCING &&
     likely.some(
-      ([other, rival]) => nameOf(other) !== nameOf(source) && (isBootstrap(rival) || rival.found > tally.found),
+      ([other, rival]) =>
+        areDistinct(tally, rival) &&
+        nameOf(other) !== nameOf(source) &&
+        (isBootstrap(rival) || rival.found > tally.found),
     );
   const verdicts = new Map(
     [...tallies].map(([source, tally]) => [source, isLikely(tally) && !isOutranked(source, tally)]),
@@ -151,6 +155,11 @@ export function judgeSources(tree: Tree, claims: readonly Claim[]): Sources {
       return found * 3 >= all * 2 || claim.isBootstrap || hasSiblings || isSlip;
     },
   };
+}
+
+/** Flux's source with no URL in view may be the very one that Argo CD names. */
+function areDistinct({ claims: [own] }: Tally, { claims: [other] }: Tally): boolean {
+  return !!other?.hasUrl || other?.applier === own?.applier;
 }
 
 /** A fork or a mirror keeps it. */
