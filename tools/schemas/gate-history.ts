@@ -31,6 +31,7 @@ const ON_SINCE: Readonly<Record<string, number>> = {
 /** Fields whose marker is missing, or names no real gate. */
 const UNMARKED: Readonly<Record<string, string>> = {
   "Lifecycle.stopSignal": "ContainerStopSignals",
+  "RollingUpdateStatefulSetStrategy.maxUnavailable": "MaxUnavailableStatefulSet",
   "VolumeProjection.podCertificate": "PodCertificateRequest",
 };
 
