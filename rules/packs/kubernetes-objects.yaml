@@ -17,6 +17,12 @@
   unless: { spec.type: ExternalName }
   has:
     port: ["spec.ports[*].port", "spec.ports[*].name"]
+- id: kubernetes/addresses
+  kinds: [Service]
+  # The name of a headless Service leads to its pods, on any port.
+  unless: { spec.type: ExternalName, spec.clusterIP: None }
+  has:
+    port number: spec.ports[*].port
 - id: kubernetes/claims
   kinds: [StatefulSet.apps]
   makes:

@@ -1,7 +1,7 @@
 - id: config-map-not-found
   summary: A pod names a ConfigMap, or a key of one, that is not there.
   why: The server does not look for it. The kubelet does, and never starts the container.
-  effect: the pod never starts
+  effect: the pod never starts, or lacks the file
   help: correct the name or the key, or mark the reference `optional`
   source: https://kubernetes.io/docs/concepts/configuration/configmap/#configmaps-and-pods
   kinds: &pods
@@ -22,13 +22,13 @@
       - $pod.spec.volumes[*].configMap.name
       - $pod.spec.volumes[*].projected.sources[*].configMap.name
     to: [ConfigMap, Secret]
-    needs: &keys { key: [^.key, "^.items[*].key"] }
+    needs: &keys { key: [^.key, "^.items[*].key", $subPaths] }
     optional: &optional { ^.optional: true }
     always: [kube-root-ca.crt, openshift-service-ca.crt, istio-ca-root-cert]
 - id: secret-not-found
   summary: A pod names a Secret, or a key of one, that is not there.
   why: The server does not look for it. The kubelet does, and never starts the container.
-  effect: the pod never starts
+  effect: the pod never starts, or lacks the file
   help: correct the name or the key, or mark the reference `optional`
   source: https://kubernetes.io/docs/concepts/configuration/secret/#using-a-secret
   kinds: *pods
@@ -204,7 +204,12 @@
   unless:
     kind: [HelmRelease, Application, ApplicationSet, "*Policy", "*Template", ResourceSet, Composition, HelmChart, Test]
   refers:
-    - at: [$spec.secretKeyRef.name, $spec.secretRef.name, $spec.secret.secretName]
+    - at:
+        - $spec.secretKeyRef.name
+        - $spec.secretRef.name
+        - $spec.*SecretRef.name
+        - $spec.*Secret.name
+        - $spec.secret.secretName
       to: Secret
       namespaceAt: ^.namespace
       needs: *keys
@@ -253,3 +258,13 @@
         namespaceAt: spec.targetNamespace,
       }
     - { at: *volume, match: { ^.type: configMap }, to: [ConfigMap, Secret], namespaceAt: spec.targetNamespace }
+- id: address-not-found
+  summary: A setting holds the DNS name of a Service, or a port of one, that is not there.
+  why: A name such as `db.shop.svc` is only text to the server. After a move or a rename, the program cannot connect.
+  effect: the program cannot connect
+  help: correct the name, the namespace or the port
+  source: https://kubernetes.io/docs/concepts/services-networking/dns-pod-service/#services
+  kinds: "*"
+  # What these hold may be for another cluster.
+  unless: { kind: [Application, ApplicationSet], spec.kubeConfig: "*" }
+  refers: { at: $addresses, to: Service, form: text }

@@ -40,3 +40,27 @@
   assert: self.matches('[.](socket|device|mount|automount|swap|target|path|snapshot|slice|scope)$')
   message: the unit `{self}` has no type at the end of its name
   effect: the pool's configuration cannot be rendered
+- id: openshift/secret-not-found
+  summary: A setting of an OpenShift cluster names a Secret, or a key of one, that is not where its operator looks.
+  why: Each of these operators reads Secrets from one namespace of its own, wherever the setting is.
+  effect: the operator is degraded, and keeps what it had
+  help: put the Secret into that namespace
+  source: https://github.com/openshift/api/blob/master/operator/v1/types_ingress.go
+  kinds:
+    - IngressController.operator.openshift.io
+    - APIServer.config.openshift.io
+    - OAuth.config.openshift.io
+    - MultiClusterObservability.observability.open-cluster-management.io
+  refers:
+    - { at: spec.defaultCertificate.name, to: Secret, namespace: openshift-ingress }
+    - at:
+        - spec.servingCerts.namedCertificates[*].servingCertificate.name
+        - spec.identityProviders[*][*].clientSecret.name
+        - spec.identityProviders[*].ldap.bindPassword.name
+        - spec.identityProviders[*].htpasswd.fileData.name
+      to: Secret
+      namespace: openshift-config
+    - at: spec.storageConfig.metricObjectStorage.name
+      to: Secret
+      namespace: open-cluster-management-observability
+      needs: { key: ^.key }

@@ -1,4 +1,5 @@
 import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
+import { fitsGlob } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { splitApiVersion } from "../model/object.ts";
@@ -20,9 +21,13 @@ export function parsePath(path: string): readonly Step[] | undefined {
   return parsed.get(path);
 }
 
-export const PATH_ROOTS: Readonly<Record<string, (object: Field<Json>) => readonly Field<unknown>[]>> = {
+export const PATH_ROOTS: Readonly<
+  Record<string, (object: Field<Json>, self: Field<Json>) => readonly Field<unknown>[]>
+> = {
   $pod: (object) => [podTemplateOf(object)],
   $containers: containersOf,
+  $subPaths: subPathsOf,
+  $addresses: (object) => addressesIn(object),
   $spec: (object) => (isBuiltinGroup(groupOf(object)) ? [] : activeMapsIn(object.get("spec"), object)),
   $values: (object) => activeMapsIn(object.get("spec").get("values"), object),
 };
@@ -39,7 +44,7 @@ export function fieldsAt(path: string, object: Field<Json>, self: Field<Json> = 
     for (let level = 0; level < levels; level++) holder = holder?.holder;
     return holder ? follow([holder], steps.slice(levels)) : [];
   }
-  return root ? follow(root(object) as Field<Json>[], steps.slice(1)) : follow([object], steps);
+  return root ? follow(root(object, self) as Field<Json>[], steps.slice(1)) : follow([object], steps);
 }
 
 export function follow(from: Field<Json>[], steps: readonly Step[]): Field<Json>[] {
@@ -48,14 +53,18 @@ export function follow(from: Field<Json>[], steps: readonly Step[]): Field<Json>
     if (field.absent) return;
     const step = steps[depth];
     if (step === undefined || field.unknown) found.push(field);
-    else if (typeof step === "string") visit(field.get(step), depth + 1);
+    else if (typeof step === "string" && !step.includes("*")) visit(field.get(step), depth + 1);
     else for (const member of membersOf(field, step)) visit(member, depth + 1);
   };
   for (const field of from) visit(field, 0);
   return found;
 }
 
-function membersOf(field: Field<Json>, step: Exclude<Step, string>): Field<Json>[] {
+function membersOf(field: Field<Json>, step: Step): Field<Json>[] {
+  if (typeof step === "string") {
+    const keys = isObject(field.raw) ? Object.keys(field.raw) : [];
+    return keys.filter((key) => fitsGlob(key, step)).map((key) => field.get(key));
+  }
   const items = (field as Field<readonly Json[]>).items();
   if (step !== EVERY) return items.slice(step, step + 1);
   return isList(field.raw) ? items : (field as Field<Record<string, Json>>).entries().map(({ value }) => value);
@@ -96,4 +105,29 @@ function activeMapsIn(top: Field<Json>, root: Field<Json>): readonly Field<JsonO
   const maps = mapsIn(root).filter(isActive);
   activeMaps.set(root, maps);
   return maps;
+}
+
+/** For the name of a volume's ConfigMap or Secret, the keys that its mounts pick with `subPath`. */
+function subPathsOf(workload: Field<Json>, self: Field<Json>): Field<unknown>[] {
+  const source = self.holder;
+  const volume = source?.holder?.holder?.key === "volumes" ? source.holder.get("name").value : undefined;
+  if (volume === undefined || !source?.get("items").empty) return [];
+  const mounts = containersOf(workload).flatMap((container) => container.at("volumeMounts").items());
+  return mounts.flatMap((mount) => (mount.at("name").value === volume ? mount.at("subPath") : []));
+}
+
+/** Where a Service's DNS name is a certificate's or a pattern, or is the object's own affair. */
+const NOT_DIALLED = new Set(["metadata", "status", "dnsNames", "commonName", "description", "schema", "expr"]);
+
+/** The strings that may hold the DNS name of a Service. */
+function addressesIn(object: Field<Json>): Field<Json>[] {
+  const holds = (value: Json | undefined): boolean =>
+    typeof value === "string"
+      ? value.includes(".svc")
+      : typeof value === "object" && Object.values(value ?? {}).some(holds);
+  const within = (field: Field<Json>): Field<Json>[] => {
+    if (NOT_DIALLED.has(String(field.key)) || child(field.raw, "enabled") === false || !holds(field.raw)) return [];
+    return typeof field.raw === "string" ? [field] : membersOf(field, EVERY).flatMap(within);
+  };
+  return stringAt(object.raw, "kind") === "CustomResourceDefinition" ? [] : within(object);
 }

@@ -48,8 +48,8 @@ export interface RefersEntry extends Guards, Omit<Weighing, "to"> {
   readonly namespaceAt?: OneOrMore<string>;
   /** When no `namespaceAt` is there. `*` is any. Default: the object's own. */
   readonly namespace?: string;
-  /** `path`: it may be `namespace/name`. `host`: it is a Service's DNS name. */
-  readonly form?: "path" | "host";
+  /** `path`: it may be `namespace/name`. `host`: it is a Service's DNS name. `text`: it may hold such names. */
+  readonly form?: "path" | "host" | "text";
   readonly needs?: PartPaths;
   readonly defaults?: Readonly<Record<string, string>>;
   /** The target may be missing when any of these holds. */

@@ -1,22 +1,19 @@
 import type { BatchRule, Collector } from "../api/batch-rule.ts";
 import { fieldsAt } from "../api/paths.ts";
 import { scalesFor } from "../api/references/evidence.ts";
-import { type Need, REFERENCES, type Reference } from "../api/references/facts.ts";
+import { ANY_NAMESPACE, type Need, REFERENCES, type Reference } from "../api/references/facts.ts";
 import { findingFor } from "../api/references/findings.ts";
-import { referencesIn } from "../api/references/view.ts";
+import { isClusterScopedKind, referencesIn } from "../api/references/view.ts";
 import type { Kinds, ObjectContext } from "../api/rule.ts";
 import { type Json, startsWithPath } from "../base/json.ts";
 import { fitsGlob } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
 import type { RuleInfo } from "../model/finding.ts";
 import { splitApiVersion, splitGroupKind } from "../model/object.ts";
-import { unknownValue } from "../model/unknown.ts";
+import { isUnknown, unknownValue } from "../model/unknown.ts";
 import type { PackEntry, RefersEntry } from "./entry.ts";
 import { holdsAny, passes } from "./guards.ts";
-
-/** Anything else is a template, a pattern or a provider's own notation. */
-const NAME = /^[\w.:-]+$/;
-const PUBLIC = new Set<unknown>(["metadata", "type"]);
+import { NAME, namesIn } from "./names.ts";
 
 /** The rule of an entry with `refers`. */
 export function referenceRule(entry: PackEntry, info: RuleInfo & { kinds: Kinds }): BatchRule {
@@ -31,9 +28,9 @@ export function referenceRule(entry: PackEntry, info: RuleInfo & { kinds: Kinds 
       for (const [row, refers] of rows.entries()) {
         for (const at of [refers.at].flat()) {
           for (const self of fieldsAt(at, object)) {
-            const reference = referenceAt(self, object, refers, context);
-            if (reference)
-              found.push({ rule: entry.id, row, ...reference, isGuess: /^\$(?:spec|values)\b/.test(at) || undefined });
+            const isGuess = /^\$(?:spec|values|addresses)\b/.test(at) || undefined;
+            for (const one of referencesAt(self, object, refers, context))
+              found.push({ rule: entry.id, row, isGuess, ...one });
           }
         }
       }
@@ -59,37 +56,43 @@ export function referenceRule(entry: PackEntry, info: RuleInfo & { kinds: Kinds 
   };
 }
 
-function referenceAt(
+function referencesAt(
   self: Field<Json>,
   object: Field<Json>,
   refers: RefersEntry,
   { header, schema }: ObjectContext,
-): Omit<Reference, "rule" | "row"> | undefined {
+): Omit<Reference, "rule" | "row">[] {
   const { raw, path } = self;
-  if (typeof raw !== "string" || !passes(refers, object, self)) return undefined;
+  if (typeof raw !== "string" || !passes(refers, object, self)) return [];
   // Facts are cached, and so never hold a Secret's values.
-  if (header.groupKind === "Secret" && !PUBLIC.has(path[0])) return undefined;
+  if (header.groupKind === "Secret" && path[0] !== "metadata") return [];
   const [kindField] = beside(refers.kindAt, object, self);
   const kind = kindOf(refers, kindField, beside(refers.groupAt, object, self)[0]);
-  const named = self.unknown ? { name: raw } : nameIn(raw, refers.form);
-  if (!kind || !named) return undefined;
-  const namespaceField = beside(refers.namespaceAt, object, self)[0];
-  const written = namespaceField && (typeof namespaceField.raw === "string" ? namespaceField.raw : unknownValue());
-  const isPlaceless = schema?.namespaced === false || /^Cluster[A-Z]/.test(header.kind);
-  const namespace = named.namespace ?? written ?? refers.namespace ?? (isPlaceless ? unknownValue() : header.namespace);
-  const needs = needsOf(refers, object, self);
-  const isAlways = refers.always?.some((pattern) => fitsGlob(named.name, pattern));
-  return {
-    path,
-    kind,
-    name: named.name,
-    namespace: namespace?.includes("{") ? unknownValue(namespace) : namespace,
-    kindPath: kindField?.path,
-    namespacePath:
-      namespaceField?.path[0] === path[0] && namespaceField?.key === "namespace" ? namespaceField.path : undefined,
-    needs: needs.length > 0 ? needs : undefined,
-    isOptional: isAlways || holdsAny(refers.optional, object, self) || undefined,
-  };
+  if (!kind) return [];
+  const [namespaceField] = beside(refers.namespaceAt, object, self);
+  const written = namespaceField && namespaceIn(namespaceField);
+  const isPlaceless = schema?.namespaced === false || isClusterScopedKind(header.groupKind);
+  const fallback = written ?? refers.namespace ?? (isPlaceless ? ANY_NAMESPACE : header.namespace);
+  const isOptional = holdsAny(refers.optional, object, self);
+  const asked = needsOf(refers, object, self);
+  return namesIn(raw, refers.form).map(({ name, namespace, port }) => {
+    const needs = port === undefined ? asked : [{ part: "port number", value: port }];
+    return {
+      path,
+      kind,
+      name,
+      namespace: namespace ?? fallback,
+      kindPath: kindField?.path,
+      namespacePath: namespaceField?.key === "namespace" ? namespaceField.path : undefined,
+      needs: needs.length > 0 ? needs : undefined,
+      isOptional: isOptional || refers.always?.some((pattern) => fitsGlob(name, pattern)) || undefined,
+    };
+  });
+}
+
+/** A chart's values may hold a template there. */
+function namespaceIn({ raw }: Field<Json>): string {
+  return typeof raw === "string" && (isUnknown(raw) || !raw.includes("{")) ? raw : unknownValue();
 }
 
 /** The fields at the first of some paths that has any. A `[*]` that the name's own path has too means the same item. */
@@ -120,17 +123,6 @@ function kindOf(
   const text = String(group.value);
   const written = group.key === "apiVersion" ? splitApiVersion(text).group : text;
   return written === "" || written === (splitGroupKind(found).group || "core") ? found : undefined;
-}
-
-function nameIn(text: string, form: RefersEntry["form"]): { name: string; namespace?: string } | undefined {
-  if (form === "host") {
-    const [, name, namespace] = /^([a-z\d-]+)(?:\.([a-z\d-]+)\.svc(?:\.cluster\.local)?\.?)?$/.exec(text) ?? [];
-    return name === undefined ? undefined : { name, namespace };
-  }
-  const [name = "", namespace, more] = form === "path" ? text.split("/").reverse() : [text];
-  return NAME.test(name) && more === undefined
-    ? { name, namespace: namespace === "." ? undefined : namespace }
-    : undefined;
 }
 
 function needsOf({ needs = {}, defaults = {} }: RefersEntry, object: Field<Json>, self: Field<Json>): Need[] {

@@ -1,8 +1,9 @@
 import { grouped } from "../../base/indexing.ts";
 import { once } from "../../base/lazy.ts";
-import { isUnknown } from "../../model/unknown.ts";
+import { baseName, folderOf } from "../../base/paths.ts";
+import { asWritten, isUnknown } from "../../model/unknown.ts";
 import type { BatchContext, Group, Member, Removed } from "../batch-rule.ts";
-import type { Need } from "./facts.ts";
+import { ANY_NAMESPACE, type Need } from "./facts.ts";
 import { areAkin, misspelled } from "./likeness.ts";
 import { type Unseen, unseenIn } from "./unseen.ts";
 import {
@@ -36,6 +37,9 @@ export type Evidence = { readonly isCertain: boolean } & (
 
 /** People make these by hand, and give a ConfigMap and a Secret one name. */
 const SETTINGS = ["Secret", "ConfigMap"];
+/** Few of these are made by hand, and many namespaces use one. */
+const SHARED = /^(?:Service$|Gateway\.|Middleware\.)/;
+const RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
 const HASHED = /-[2456789bcdfghkmt]{10}$/;
 /** Among more unused objects than this, a likeness is chance. */
 const MOST_COMPARED = 500;
@@ -66,8 +70,8 @@ export class Scales {
     if (link.isOptional || isUnknown(link.name)) return [];
     const targets = this.view.targetsOf(link);
     if (targets.length > 0) return (link.needs ?? []).flatMap((need) => this.lack(link, need, targets) ?? []);
-    if (this.view.makersOf(link).some(({ isUnsure }) => !isUnsure)) return [];
-    const found = this.renamed(link) ?? this.absence(link, how);
+    const isMade = this.view.makersOf(link).some((target) => !target.isUnsure && target.isMade);
+    const found = isMade ? undefined : (this.renamed(link) ?? this.absence(link, how));
     return found ? [found] : [];
   }
 
@@ -78,15 +82,15 @@ export class Scales {
       return undefined;
     // Lone files may be alternatives, and a job or a controller may add to a Secret.
     const isLone = target.member.batch !== link.from.batch && link.from.batch.kind === "file";
-    const isCertain = !isLone && link.kind !== "Secret";
+    const isCertain = !isLone && link.kind !== "Secret" && link.namespace !== ANY_NAMESPACE;
     return { sort: "lacks", target, need, has: target.parts?.[need.part] ?? [], isCertain };
   }
 
   /** kustomize gave the target a hash or an affix, and did not follow this reference. */
   private renamed(link: Link): Evidence | undefined {
     for (const { member } of this.byFormerName().get(`${link.kind}/${link.name}`) ?? []) {
-      const { name = "" } = member.header;
-      const target = this.view.named(link.kind, name).find((one) => one.member === member);
+      const name = asWritten(member.header.name ?? "");
+      const target = this.view.selfOf(member);
       if (!target || name === link.name || !name.includes(link.name) || !isInReach(link, target)) continue;
       const isTogether = member.batch === link.from.batch;
       if (HASHED.test(name) ? isTogether || !this.unseen.mayMake(link) : isTogether && !this.unseen.mayMake(link)) {
@@ -116,8 +120,10 @@ export class Scales {
         : { ...found, isCertain: found.isCertain || isClosed };
     }
     const isMisled = found.sort === "kind" && HASHED.test(link.name);
+    // Files of one folder are written for each other, whatever a remote base adds. A plugin mostly makes Secrets.
+    const isNeighbour = found.sort === "name" && link.kind !== "Secret" && isBeside(found.target, link);
     const isExcused = (): boolean =>
-      this.unseen.mayMake(link) ||
+      this.unseen.mayMake(link, isNeighbour) ||
       this.unseen.isSpokenOf(link) ||
       (found.sort === "name" && this.unseen.isElsewhere(link));
     return isMisled || !isExcused() ? found : undefined;
@@ -138,10 +144,24 @@ export class Scales {
   private otherNamespace(link: Link, { closed }: Weighing): Evidence | undefined {
     const namesakes = this.view.named(link.kind, link.name);
     const [target] = namesakes;
-    if (!target || !isDefinite(link.namespace) || isClusterScoped(target)) return undefined;
+    if (!isDefinite(link.namespace)) return undefined;
+    if (!target) return link.kind === "Service" ? this.otherRelease(link) : undefined;
+    if (isClusterScoped(target)) return undefined;
     if (!closed && namesakes.some(({ namespace }) => namespace !== target.namespace)) return undefined;
-    const isShared = closed || /^(?:Gateway|Middleware\w*|TLSOption)\./.test(link.kind);
+    const isShared = closed || SHARED.test(link.kind);
     return isShared || this.unseen.isUnused(target, link) ? { sort: "namespace", target, isCertain: false } : undefined;
+  }
+
+  /** A chart's Service is not in view, but mostly has the name of its release. */
+  private otherRelease(link: Link): Evidence | undefined {
+    const [target, another] = this.view.named(RELEASE, link.name);
+    const homes =
+      target && this.view.makersOf({ ...link, namespace: undefined }).filter(({ member }) => member === target.member);
+    const home = homes?.[0];
+    const isApart = home && !another && isDefinite(home.namespace) && home.namespace !== link.namespace;
+    return isApart && this.unseen.hasRoot()
+      ? { sort: "namespace", target: { ...home, kind: link.kind, name: link.name }, isCertain: false }
+      : undefined;
   }
 
   /** `isGone`: the target is known to be missing, or is of a kind that many share, so any near name is worth a hint. */
@@ -151,13 +171,16 @@ export class Scales {
     const inReach = candidates.filter((target) => isInReach(link, target));
     const written = (target: Target): string => target.name.replace(HASHED, "");
     const meant = misspelled(link.name, inReach.map(written));
-    const fits = ({ parts }: Target): boolean =>
-      (link.needs ?? []).every(({ part, value }) => parts?.[part]?.includes(value) ?? true);
-    const isBeside = (target: Target): boolean =>
-      target.member.batch === link.from.batch &&
-      fits(target) &&
-      areAkin(link.name, written(target), link.kind !== "Secret");
-    const likely = inReach.filter((target) => (meant === undefined ? isBeside(target) : written(target) === meant));
+    const { needs = [] } = link;
+    const isAkin = (target: Target): boolean => {
+      const has = needs.map(({ part, value }) => target.parts?.[part]?.includes(value));
+      if (target.member.batch !== link.from.batch || has.includes(false)) return false;
+      if (areAkin(link.name, written(target), link.kind !== "Secret")) return true;
+      // A copy that was not renamed, or a neighbour with the very key that is asked for.
+      const isCopy = link.kind !== "Secret" && baseName(folderOf(target.member.id.file)) === link.name;
+      return isCopy || (link.kind === "ConfigMap" && has.includes(true) && isBeside(target, link));
+    };
+    const likely = inReach.filter((target) => (meant === undefined ? isAkin(target) : written(target) === meant));
     const [target, another] = likely.filter(
       (one) => (isGone && meant !== undefined) || this.unseen.isUnused(one, link),
     );
@@ -173,6 +196,10 @@ export class Scales {
       ?.find(({ header }) => header.namespace === link.namespace || isClusterScopedKind(link.kind));
     return removed && { sort: "removed", removed, isCertain: removed.isPruned };
   }
+}
+
+function isBeside({ member }: Target, { from }: Link): boolean {
+  return member.batch === from.batch && folderOf(member.id.file) === folderOf(from.id.file);
 }
 
 const scales = new WeakMap<Group, Scales>();

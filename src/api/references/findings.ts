@@ -57,7 +57,7 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
       const kind = kindName(evidence.target.kind);
       return {
         at: link.kindPath ? from.at(...link.kindPath) : at,
-        message: `${missing}, but there is a${/^[AEIOU]/.test(kind) ? "n" : ""} ${kind} of that name`,
+        message: `${missing}: that is the name of a${/^[AEIOU]/.test(kind) ? "n" : ""} ${kind}`,
         help: `refer to the ${kind}`,
         suggestion: link.kindPath && kind,
         related: [placeOf(evidence.target)],
@@ -78,7 +78,7 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
       const suggestion = written && target.member.batch === from.batch ? written : target.name;
       return {
         at,
-        message: `${absent(target)}, but there is ${quoted(suggestion)}`,
+        message: absent(target),
         suggestion,
         related: [placeOf(target)],
       };

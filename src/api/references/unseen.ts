@@ -1,6 +1,7 @@
 import { grouped } from "../../base/indexing.ts";
 import { child, isList, isObject, type Json, stringAt } from "../../base/json.ts";
 import { memoised, once } from "../../base/lazy.ts";
+import { folderOf } from "../../base/paths.ts";
 import { isBuiltinGroup } from "../../model/groups.ts";
 import { splitGroupKind } from "../../model/object.ts";
 import type { BatchContext, Group, Member } from "../batch-rule.ts";
@@ -63,17 +64,21 @@ export class Unseen {
   /** Whether every object of a kind that the cluster has is in view. */
   readonly isClosed = memoised((kind: string) => isClosed(kind, this.view.objects, this.context));
 
+  /** Whether Flux or Argo CD says what the cluster gets. */
+  readonly hasRoot = once(() => this.view.objects.batches.some(({ source }) => "declaration" in source));
+
   constructor(
     private readonly view: References,
     private readonly context: BatchContext,
   ) {}
 
   /** Whether a link's target may come from something that is in view, though the target is not. */
-  mayMake(link: Sought): boolean {
+  mayMake(link: Sought, isPastGaps = false): boolean {
     const { from, kind, name, namespace } = link;
     if (this.view.makersOf(link).some(({ member, isUnsure }) => !isUnsure || member !== from)) return true;
     if (!isBuiltin(kind)) return false;
-    if (from.batch.incomplete || (isDefinite(namespace) && this.openNamespaces().has(namespace))) return true;
+    const isOpen = from.batch.incomplete || (isDefinite(namespace) && this.openNamespaces().has(namespace));
+    if (isOpen && !isPastGaps) return true;
     if (from.batch.kind === "file" && this.view.objects.batches.some(({ incomplete }) => incomplete)) return true;
     // Operators name what they make after its owner.
     const words = name.split("-");
@@ -93,7 +98,8 @@ export class Unseen {
 
   /** Whether nothing refers to a target, or so much as mentions it. `link` is the one that may be meant for it. */
   isUnused(target: Target, link: Link): boolean {
-    if (target.member.batch.incomplete || this.view.usersOf(target).length > 0) return false;
+    const isApart = folderOf(target.member.id.file) !== folderOf(link.from.id.file);
+    if ((target.member.batch.incomplete && isApart) || this.view.usersOf(target).length > 0) return false;
     const written = target.isMade ? target.name : (target.member.formerly?.at(-1)?.name ?? target.name);
     // A link to the same name elsewhere is no use of this one.
     const isOther = (member: Member): boolean =>
@@ -105,7 +111,7 @@ export class Unseen {
 
   /** With no root, the rest of the cluster may be anywhere in the repository: but not in another overlay of this app. */
   isElsewhere({ from, kind, name }: Link): boolean {
-    if (this.view.objects.batches.some(({ source }) => "declaration" in source)) return false;
+    if (this.hasRoot()) return false;
     const namesakes = this.context.everywhere(kind).find(kind, name);
     if (namesakes.length === 0) return false;
     const own = new Set(

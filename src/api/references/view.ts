@@ -148,6 +148,11 @@ export class References {
     return (this.byMember.get(member) ?? []).flatMap((target) => this.usersOf(target));
   }
 
+  /** An object itself, as a target. */
+  selfOf(member: Member): Target | undefined {
+    return this.byMember.get(member)?.find(({ isMade }) => !isMade);
+  }
+
   /** In every namespace. */
   named(kind: string, name: string): readonly Target[] {
     return this.exact.get(`${kind}/${name}`)?.all ?? [];
@@ -172,13 +177,13 @@ export class References {
 
   private add(target: Target): void {
     const isPlaced = !isClusterScoped(target);
+    if (!target.isUnsure) addTo(this.byMember, target.member, target);
     if (target.isUnsure || target.kind === "*" || target.name.includes("*")) {
       file(this.patterns, target.kind, target, isPlaced);
       return;
     }
     file(this.exact, `${target.kind}/${target.name}`, target, isPlaced);
     file(this.ofKind, target.kind, target, isPlaced);
-    addTo(this.byMember, target.member, target);
   }
 }
 
