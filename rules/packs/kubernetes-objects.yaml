@@ -17,6 +17,7 @@
   unless: { spec.type: ExternalName }
   has:
     port: ["spec.ports[*].port", "spec.ports[*].name"]
+    port or targetPort: ["spec.ports[*].port", "spec.ports[*].name", "spec.ports[*].targetPort"]
 - id: kubernetes/addresses
   kinds: [Service]
   # The name of a headless Service leads to its pods, on any port.

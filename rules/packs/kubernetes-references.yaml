@@ -153,11 +153,19 @@
     - Route.route.openshift.io
     - HTTPProxy.projectcontour.io
   refers:
-    - at: ["spec.rules[*].http.paths[*].backend.service.name", spec.defaultBackend.service.name]
+    - at: &backend ["spec.rules[*].http.paths[*].backend.service.name", spec.defaultBackend.service.name]
       to: Service
-      needs: { port: [^.port.number, ^.port.name] }
-      # The AWS controller then takes the name for that of an action.
-      unless: { ^.port.name: use-annotation }
+      needs: { port: &port [^.port.number, ^.port.name] }
+      unless:
+        # The AWS controller then takes the name for that of an action.
+        ^.port.name: use-annotation
+        spec.ingressClassName: &nginx ["*nginx*", "*internal*", "*external*", public, private]
+        metadata.annotations["nginx.ingress.kubernetes.io/*"]: "*"
+        metadata.annotations["kubernetes.io/ingress.class"]: *nginx
+    # ingress-nginx also takes the number of a `targetPort`.
+    - { at: *backend, match: { spec.ingressClassName: *nginx }, to: Service, needs: &either { port or targetPort: *port } }
+    - { at: *backend, match: { 'metadata.annotations["kubernetes.io/ingress.class"]': *nginx }, to: Service, needs: *either }
+    - { at: *backend, match: { 'metadata.annotations["nginx.ingress.kubernetes.io/*"]': "*" }, to: Service, needs: *either }
     - at: ["spec.rules[*].backendRefs[*].name", "spec.routes[*].services[*].name"]
       to: Service
       kindAt: ^.kind

@@ -62,6 +62,8 @@ export interface Removed {
   readonly at: Location;
   /** Its applier deletes it. Otherwise it stays in a cluster that has it. */
   readonly isPruned: boolean;
+  /** Set when it was not sent itself: the object for which an operator made it. */
+  readonly maker?: Header;
 }
 
 export interface BatchContext {

@@ -17,7 +17,7 @@ describe("a faulty pack names its line", () => {
     [`${HEAD}  assert: "self +"\n  message: m`, "3:11: `assert` does not compile"],
     [`${HEAD}  assert: slef > 1\n  message: m`, "3:11: `assert` does not compile"],
     [`${HEAD}  assert: "true"`, "1:3: a rule with `assert` needs `message`"],
-    [HEAD, "1:3: a rule needs `assert`, `names`, `implies` or `installs`"],
+    [HEAD, "1:3: a rule needs `assert`, `names`, `implies`, `installs`, `refers`, `makes` or `has`"],
     [`${GOOD}  names: [a]`, "5:3: a rule has `assert` or `names`, not both"],
     [`${GOOD}${GOOD}`, "5:7: an earlier rule has the id `team/a` too"],
     [`${GOOD}  severity: warnign`, "5:13: `severity` must be `error`, `warning` or `info`; did you mean `warning`?"],
@@ -55,6 +55,6 @@ describe.each(["rules/packs", "examples"])("the packs in %s", (folder) => {
     const rules = readPack(name, text);
     expect(rules.length).toBeGreaterThan(0);
     expect(validate(load(text))).toBe(true);
-    if (folder === "rules/packs") expect(rules.filter(({ source }) => !source)).toEqual([]);
+    if (folder === "rules/packs") expect(rules.filter((rule) => "check" in rule && !rule.source)).toEqual([]);
   });
 });

@@ -7,6 +7,7 @@ import { ANY_NAMESPACE, type Need } from "./facts.ts";
 import { areAkin, misspelled } from "./likeness.ts";
 import { type Unseen, unseenIn } from "./unseen.ts";
 import {
+  areTogether,
   isClusterScoped,
   isClusterScopedKind,
   isDefinite,
@@ -115,7 +116,7 @@ export class Scales {
     if (!found) return undefined;
     if (how.closed) {
       const isMade = this.view.makersOf(link).some(({ kind }) => kind === link.kind);
-      return isMade || (!isClosed && this.unseen.isElsewhere(link))
+      return isMade || (!this.unseen.hasRoot() && this.unseen.isElsewhere(link))
         ? undefined
         : { ...found, isCertain: found.isCertain || isClosed };
     }
@@ -174,7 +175,7 @@ export class Scales {
     const { needs = [] } = link;
     const isAkin = (target: Target): boolean => {
       const has = needs.map(({ part, value }) => target.parts?.[part]?.includes(value));
-      if (target.member.batch !== link.from.batch || has.includes(false)) return false;
+      if (!areTogether(target.member, link.from) || has.includes(false)) return false;
       if (areAkin(link.name, written(target), link.kind !== "Secret")) return true;
       // A copy that was not renamed, or a neighbour with the very key that is asked for.
       const isCopy = link.kind !== "Secret" && baseName(folderOf(target.member.id.file)) === link.name;
@@ -199,7 +200,7 @@ export class Scales {
 }
 
 function isBeside({ member }: Target, { from }: Link): boolean {
-  return member.batch === from.batch && folderOf(member.id.file) === folderOf(from.id.file);
+  return areTogether(member, from) && folderOf(member.id.file) === folderOf(from.id.file);
 }
 
 const scales = new WeakMap<Group, Scales>();

@@ -87,9 +87,12 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
       const { removed, successor } = evidence;
       return {
         at,
-        message: `this change removes ${describeObject(removed.header)}, which is still named here`,
+        message: removed.maker
+          ? `after this change ${describeObject(removed.maker)} no longer makes ${describeObject(removed.header)}`
+          : `this change removes ${describeObject(removed.header)}, which is still named here`,
         help: "keep it, or change this reference too",
-        ...(!removed.isPruned && { effect: "a cluster that has it keeps it for now, and a new cluster lacks it" }),
+        ...(!removed.isPruned &&
+          !removed.maker && { effect: "a cluster that has it keeps it for now, and a new cluster lacks it" }),
         suggestion: successor?.name,
         related: [{ at: removed.at, label: "removed here" }, ...(successor ? [placeOf(successor)] : [])],
       };

@@ -109,15 +109,12 @@ export class Unseen {
     return this.mentioning(written)?.every((member) => !isOther(member)) ?? false;
   }
 
-  /** With no root, the rest of the cluster may be anywhere in the repository: but not in another overlay of this app. */
+  /** Whether a part of the repository that may be for the same cluster has the target: not another overlay of this app. */
   isElsewhere({ from, kind, name }: Link): boolean {
-    if (this.hasRoot()) return false;
     const namesakes = this.context.everywhere(kind).find(kind, name);
     if (namesakes.length === 0) return false;
-    const own = new Set(
-      [...this.context.objectsOf(from.id.file).batches, ...this.view.objects.batches].map(({ id }) => id),
-    );
-    return namesakes.some(({ batch }) => !own.has(batch.id));
+    const own = new Set(this.context.objectsOf(from.id.file).batches.map(({ cluster }) => cluster));
+    return namesakes.some(({ batch }) => !own.has(batch.cluster));
   }
 
   /** Nothing once there have been too many searches. */

@@ -48,13 +48,16 @@ export function isClusterScoped({ kind, member, isMade }: Target): boolean {
   return (isMade ? undefined : member.namespaced) === false || isClusterScopedKind(kind);
 }
 
+/** Of one batch, or of the lone files of a folder. */
+export function areTogether({ batch: a }: Member, { batch: b }: Member): boolean {
+  return a === b || (a.kind === "file" && b.kind === "file");
+}
+
 /** Whether a target's namespace is the one that a link looks in. Undefined when that cannot be known. */
 export function isInReach({ namespace, from }: Link, target: Target): boolean | undefined {
   if (namespace === ANY_NAMESPACE || target.namespace === ANY_NAMESPACE || isClusterScoped(target)) return true;
   if (namespace === undefined || target.namespace === undefined) {
-    const { batch } = target.member;
-    const isTogether = batch === from.batch || (batch.kind === "file" && from.batch.kind === "file");
-    return (namespace === target.namespace && isTogether) || undefined;
+    return (namespace === target.namespace && areTogether(from, target.member)) || undefined;
   }
   if (!isUnknown(namespace) && !isUnknown(target.namespace)) return namespace === target.namespace;
   return (namespace === target.namespace && namespace.includes("$")) || undefined;
@@ -108,12 +111,13 @@ export class References {
 
   constructor(readonly objects: Group) {
     for (const { member, fact } of objects.facts(REFERENCES)) {
-      const described = new Set(fact.flatMap(({ isGuess, path }) => (isGuess ? [] : path.join())));
-      const own = fact.filter(({ isGuess, path }) => !isGuess || !described.has(path.join()));
-      this.byReferrer.set(
-        member,
-        own.map((reference) => ({ ...reference, from: member })),
-      );
+      // Of the entries that describe one field, the last counts, and a guess only when there is no other.
+      const byPlace = new Map<string, Link>();
+      for (const reference of fact) {
+        const place = [...reference.path, reference.name].join();
+        if (!reference.isGuess || !byPlace.has(place)) byPlace.set(place, { ...reference, from: member });
+      }
+      this.byReferrer.set(member, [...byPlace.values()]);
     }
     this.links = [...this.byReferrer.values()].flat();
     this.byRule = grouped(this.links, ({ rule }) => rule);

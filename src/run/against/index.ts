@@ -67,7 +67,12 @@ export function changeOf(
     .map((pair) => {
       const { findings, forgiven } = judgePair(pair, reach, isAllowed(pair.before));
       const disabled = disabledOn(pair.after.built.value);
-      return { subject: pair.after, findings: findings.filter(({ rule }) => !disabled?.includes(rule)), forgiven };
+      return {
+        ...pair,
+        subject: pair.after,
+        findings: findings.filter(({ rule }) => !disabled?.includes(rule)),
+        forgiven,
+      };
     });
   const fates = fatesOf(
     departures.filter(({ before, from }) => concerns(before.unit, from.causes)),
@@ -87,7 +92,7 @@ export function changeOf(
       { findings: traced(others) },
     ],
     forgiven: updates.flatMap(({ subject, forgiven }) => traced(forgiven, subject)),
-    removed: removedBy(fates, reach, given),
+    removed: removedBy(fates, updates, reach, given),
     doubts: updates.flatMap(({ subject, findings }) =>
       findings.some(({ outcome }) => outcome === "unchecked") ? subject.built.id : [],
     ),

@@ -3,13 +3,14 @@ import { addTo } from "../../base/indexing.ts";
 import { memoised } from "../../base/lazy.ts";
 import { baseName } from "../../base/paths.ts";
 import type { Location } from "../../model/finding.ts";
+import type { Header } from "../../model/object.ts";
 import { KUSTOMIZATION_NAMES } from "../../model/tree-walk.ts";
 import type { ClusterId, Unit } from "../../model/unit.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import type { Project } from "../project.ts";
 import { type Deletion, deletionFinder } from "./deletion.ts";
-import type { Departure } from "./pairs.ts";
+import type { Departure, Pair } from "./pairs.ts";
 import type { Reach } from "./reach.ts";
 import type { Sent } from "./side.ts";
 
@@ -38,14 +39,26 @@ export function fatesOf(departures: readonly Departure[], reach: Reach, project:
 
 export function removedBy(
   fates: readonly Fate[],
-  { after }: Reach,
+  updates: readonly Pair[],
+  reach: Reach,
   given: ReadonlySet<string>,
 ): Map<ClusterId, Removed[]> {
   const removed = new Map<ClusterId, Removed[]>();
+  const removeMade = (maker: Sent, at: Location, kept: readonly Header[] = []): void => {
+    for (const header of reach.before.madeFor(maker)) {
+      if (kept.some(({ groupKind, name }) => groupKind === header.groupKind && name === header.name)) continue;
+      addTo(removed, maker.unit.cluster, { header, at, isPruned: false, maker: maker.header });
+    }
+  };
+  for (const { before, after } of updates) {
+    const at = { object: after.built.id, path: ["spec"], built: { unit: after.unit.id, index: after.index } };
+    removeMade(before, at, reach.after.madeFor(after));
+  }
   for (const { before, successor, deletion, at } of fates) {
     const { file } = before.built.id;
-    const evidence = given.has(at.object.file) || after.tree.typeOf(file) ? at : wholeLine(file, 1);
+    const evidence = given.has(at.object.file) || reach.after.tree.typeOf(file) ? at : wholeLine(file, 1);
     if (!successor) addTo(removed, before.unit.cluster, { header: before.header, at: evidence, isPruned: !!deletion });
+    if (!successor) removeMade(before, evidence);
   }
   return removed;
 }

@@ -1,8 +1,9 @@
+import { MAKINGS, type Making } from "../../api/references/facts.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { memoised } from "../../base/lazy.ts";
 import { checkBuilt, senderOf } from "../../engine/built.ts";
 import { schemaOf } from "../../engine/object.ts";
-import type { Setup } from "../../engine/results.ts";
+import type { ObjectRecord, Setup } from "../../engine/results.ts";
 import { type Built, wholeGap } from "../../model/built.ts";
 import type { Reported } from "../../model/finding.ts";
 import { type Header, headerOf, splitGroupKind } from "../../model/object.ts";
@@ -30,6 +31,8 @@ export interface Side extends Pick<Repository, "tree" | "plan" | "builds"> {
   /** Its `lookUp` sees only the unit's cluster. */
   setupOf(sent: Sent): Setup;
   findingsOf(sent: Sent): readonly Reported[];
+  /** The objects that operators make for it. */
+  madeFor(sent: Sent): Header[];
   /** The server takes it. One that it refuses was never there. */
   isStored(sent: Sent): boolean;
   /** The unit that applies a Flux Kustomization or an Application, and that object. */
@@ -91,6 +94,8 @@ export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds"
     sentBy,
     setupOf,
     findingsOf,
+    madeFor: ({ unit, built }) =>
+      checkBuilt(built, senderOf(built.value, unit), setups(unit, built.id.file)).records.flatMap(madeIn),
     isBroken(unit) {
       const { fails, findings } = builds.whole(unit);
       return !!fails && findings.some(({ severity }) => severity === "error");
@@ -110,6 +115,15 @@ export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds"
       return maker && [...sentBy(maker).values()].find(isIt);
     },
   };
+}
+
+function madeIn({ header, implied, facts }: ObjectRecord): Header[] {
+  const makings = (facts[MAKINGS.id] ?? []) as readonly Making[];
+  const named = makings.filter(({ kind, name, isUnsure }) => !isUnsure && !`${kind}${name}`.includes("*"));
+  const made = named.map(({ kind, name, namespace }) => {
+    return { apiVersion: "", kind: splitGroupKind(kind).kind, groupKind: kind, name, namespace };
+  });
+  return implied ? [header] : made;
 }
 
 export function isDeclared({ source }: Unit): boolean {
