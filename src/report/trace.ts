@@ -18,6 +18,8 @@ export interface Traced extends Omit<Reported, "at" | "related"> {
   readonly at: Written;
   readonly related?: readonly { readonly at: Written; readonly label: string }[];
   readonly path?: string;
+  /** For a field that Helm rendered: the value that it came from, or what stands in for that. */
+  readonly value?: Written;
   readonly resource?: Resource;
   /** The other names that the object has on its way. */
   readonly aliases?: readonly Resource[];
@@ -69,8 +71,8 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   for (const { changes, kind: of } of isShort ? [] : [{ ...main, kind }, ...others]) {
     for (const at of changes) relate({ at, label: CHANGED }, of);
   }
-  if (main.at.from)
-    relate({ at: followed(main.at.from, objects, undefined, 1).at, label: "the value is set here" }, kind);
+  const source = main.at.from && followed(main.at.from, objects, undefined, 1).at;
+  if (source) relate({ at: source, label: "the value is set here" }, kind);
   if (!isShort && main.object && main.at.object.file !== main.object.id.file) {
     const origin = trace(firstForm(main.object), ["metadata", "name"]).at;
     if (origin.object.file !== main.at.object.file) relate({ at: origin, label: "in this object" }, kind);
@@ -83,6 +85,7 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
     ...wordsFor(safe, finding.at.span && path.length === 0 ? undefined : withoutValuesInKeys(path, kind)),
     at: writtenAt(main.at, kind),
     related: related.length > 0 ? related : undefined,
+    value: source ? writtenAt(source, kind) : template ? writtenAt(main.at, kind) : undefined,
     resource: resourceOf(header),
     aliases: isShort || !main.object?.previous ? undefined : forms.flatMap((form) => resourceOf(form) ?? []),
     isOfOverlay: (subject?.previous && !isShort) || undefined,

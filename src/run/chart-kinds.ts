@@ -2,12 +2,11 @@ import type { Implied } from "../api/rule.ts";
 import { grouped } from "../base/indexing.ts";
 import { child, isObject, type JsonObject, valueAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
-import { valuesInFile } from "../build/helm/values.ts";
+import { mergeLayers } from "../build/helm/layers.ts";
 import { loadChart, missingDependencies } from "../charts/chart.ts";
 import { isSupplied } from "../charts/crds.ts";
 import { chartFiles } from "../charts/files.ts";
 import { mayHoldMore, mergeValues, UNKNOWN_VALUES } from "../charts/merge.ts";
-import { parameterPath, parameterValue, withValueAt } from "../charts/parameters.ts";
 import type { ChartPin } from "../model/chart.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { KindName, KindSchema } from "../model/schema.ts";
@@ -127,7 +126,7 @@ function pinsWithValues(
   tree: Tree,
   release: DeclaredRelease,
 ): { pin: ChartPin; values: JsonObject; isWanted: boolean }[] {
-  const given = givenValues(tree, release);
+  const { given } = mergeLayers(tree, release);
   if (release.pin) return [{ pin: release.pin, values: given, isWanted: true }];
   const files = release.folder ? chartFiles(tree, release.folder) : undefined;
   if (!files) return [];
@@ -141,13 +140,5 @@ function pinsWithValues(
       const values = { ...(mayHoldMore(all) && UNKNOWN_VALUES), ...(isObject(own) && own), global: all.global ?? {} };
       return { pin, values, isWanted: state === true || conditions.length + tags.length === 0 };
     }),
-  );
-}
-
-function givenValues(tree: Tree, { values = [], parameters = [] }: DeclaredRelease): JsonObject {
-  const layers = values.flatMap((source) => ("file" in source ? valuesInFile(tree, source.file) : source));
-  return parameters.reduce(
-    (all, { name, value, isString }) => withValueAt(all, parameterPath(name) ?? [], parameterValue(value, isString)),
-    layers.reduce<JsonObject>((all, { inline }) => mergeValues(all, inline), {}),
   );
 }

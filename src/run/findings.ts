@@ -21,6 +21,7 @@ import { idleTargets } from "./idle-targets.ts";
 import type { Project } from "./project.ts";
 import { concernOfRendered } from "./render/concern.ts";
 import { isReleaseUnit } from "./render/plan.ts";
+import { withoutRepeats } from "./render/repeats.ts";
 import type { Selection } from "./selection.ts";
 
 /** The units whose builds read some of the files, each once. */
@@ -67,7 +68,7 @@ export function findingsOf({ project, files, others }: Selection, change: Change
     ...kept(change?.found ?? [], () => true),
   ];
   const merged = mergeFindings(found, (file) => plan.unitsOf(file).filter((id) => !isReleaseUnit(id)).length);
-  const byFile = grouped(locate(merged, tree), ({ file }) => file);
+  const byFile = grouped(locate(project.rendering ? withoutRepeats(merged) : merged, tree), ({ file }) => file);
   for (const file of files) if (!byFile.has(file) && suppresses(project, file)) byFile.set(file, []);
   return [...byFile].flatMap(([file, diagnostics]) => asSettled(project, file, diagnostics, given.has(file)));
 }

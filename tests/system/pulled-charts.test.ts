@@ -159,6 +159,19 @@ spec:
     expect(await faults(project, "--render")).toEqual([expect.stringMatching(/^ingress.yaml:5 /)]);
   });
 
+  test("that insists on a CRD or on a look-up is not at fault", async () => {
+    const insisting = (condition: string) => ({
+      "templates/a.yaml": `{{- if not (${condition}) }}\n{{ fail "no" }}\n{{- end }}`,
+    });
+    const asking = await pulled(
+      flux("{ nodePort: 30080 }"),
+      insisting('.Capabilities.APIVersions.Has "shop.example/v1"'),
+    );
+    expect(await faults(asking, "--render")).toEqual(["app.yaml:8 invalid-service"]);
+    const looking = await pulled(flux("{}"), insisting('lookup "v1" "Secret" "shop" "a"'));
+    expect(await faults(looking, "--render")).toEqual([]);
+  });
+
   test("installs its crds/ first", async () => {
     const project = await pulled(flux("{}"), {
       "crds/a.yaml": crd("Widget", "colour"),

@@ -1,6 +1,7 @@
 import type { WholeBuild } from "../../model/built.ts";
 import { headerOf } from "../../model/object.ts";
 import type { DeclaredRelease } from "../../model/release.ts";
+import { holdsUnknown } from "../../model/unknown.ts";
 import type { BuildContext } from "../builder.ts";
 import { HELM_RELEASE } from "./flux.ts";
 import { postRendered } from "./post-render.ts";
@@ -16,7 +17,12 @@ export function buildRelease(declared: DeclaredRelease | undefined, context: Bui
   const release = isFlux ? { ...declared, name: declared.name && shortened(declared.name) } : declared;
   const build = folder ? context.helm({ ...release, folder }) : pin && context.pulledChart?.(pin, release);
   if (!build) return NOTHING;
-  return { ...(isFlux && !build.fails ? postRendered(build, declaration, context.tree) : build), releases: undefined };
+  const sent = isFlux && !build.fails ? postRendered(build, declaration, context.tree) : build;
+  // A chart's own `${...}` is sent as it is. One that was in the release may have been filled in before.
+  const isFinal =
+    !holdsUnknown(declaration.object) &&
+    (declared.values ?? []).every((one) => "inline" in one && !holdsUnknown(one.inline));
+  return { ...sent, isFinal, releases: undefined };
 }
 
 /** Flux ends a name that is too long for Helm in a digest, of which only the length matters here. */

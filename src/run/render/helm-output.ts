@@ -1,6 +1,7 @@
 import { isList, isObject, type Json, type JsonObject, jsonEquals, valueAt } from "../../base/json.ts";
 import { memoised } from "../../base/lazy.ts";
 import { readManifests } from "../../build/files.ts";
+import type { MergedValues } from "../../build/helm/layers.ts";
 import { textOf } from "../../charts/chart.ts";
 import { partOfChart } from "../../charts/files.ts";
 import { type Built, type Writer, withGaps } from "../../model/built.ts";
@@ -15,7 +16,7 @@ import { readEntries } from "../../yaml/read.ts";
 import { NOT_UTF8 } from "../../yaml/values.ts";
 import { type Chart, type Template, templateNamed } from "./chart.ts";
 import { lineOf, outlineOf } from "./template-lines.ts";
-import { type Layer, sourceOfField } from "./values.ts";
+import { sourceOfField } from "./values.ts";
 
 const SOURCE = /^---\r?\n# Source: (.*)/gm;
 /** What Helm is told when the namespace is not known. */
@@ -25,7 +26,7 @@ export const NAMESPACE = "release-namespace";
 export interface Installation {
   readonly tree: Tree;
   readonly chart: Chart;
-  readonly layers: readonly Layer[];
+  readonly values: MergedValues;
   readonly apiVersions: readonly string[];
   readonly hasNamespace: boolean;
   /** What stands for a template that is not in the repository: the release, or the dependency that brings it. */
@@ -68,7 +69,7 @@ export function readOutput(text: string, installation: Installation): HelmOutput
     const writer: Writer = (path, part) => {
       const found = lineOf(outline(template.name), path, file ? part : undefined, (at) => scalarAt(value, at));
       const named = found?.settings.map((own) => (own[0] === "global" ? own : [...template.scope, ...own])) ?? [];
-      const source = found?.literal ? undefined : sourceOfField(installation.layers, value ?? null, path, named);
+      const source = found?.literal ? undefined : sourceOfField(installation.values, value ?? null, path, named);
       const setting = source && { ...source, part };
       if (!file) return { ...(setting ?? installation.standIn(template)), isVerbatim: false, template: heading };
       const place = found ? { ...wholeLine(file, 1), span: found.span } : wholeLine(file, 1);

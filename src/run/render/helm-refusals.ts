@@ -3,10 +3,11 @@ import { listed } from "../../base/text.ts";
 import { missingDependencies, textOf } from "../../charts/chart.ts";
 import { dependenciesOf } from "../../charts/files.ts";
 import type { Finding } from "../../model/finding.ts";
+import { isBuiltinGroup } from "../../model/groups.ts";
 import type { PinnedRelease } from "../../model/release.ts";
-import { holdsUnknown } from "../../model/unknown.ts";
+import { asWritten, holdsUnknown } from "../../model/unknown.ts";
 import { wholeLine } from "../../yaml/problems.ts";
-import { templateNamed } from "./chart.ts";
+import { type Chart, type Template, templateNamed } from "./chart.ts";
 import type { Installation } from "./helm-output.ts";
 import { causeIn, secretsIn } from "./refusals.ts";
 import { placeOfValue } from "./values.ts";
@@ -19,32 +20,51 @@ interface Explanation {
 
 type Asked = PinnedRelease & { readonly folder?: string };
 
+/** A template that a refusal names. The first is the one that ran, and the last is where it failed. */
+interface Step extends Template {
+  readonly line?: number;
+  /** Up to and with that line. */
+  readonly lines: readonly string[];
+}
+
+/** A guard stands within this many lines above the `fail` that it leads to. */
+const GUARD_LINES = 8;
+
+function stepsIn(refusal: string, { files }: Chart): Step[] {
+  return Array.from(refusal.matchAll(/([^\s("]+\/templates\/[^\s:)"]+)(?::(\d+))?/g), ([, heading = "", digits]) => {
+    const template = templateNamed(heading, files);
+    const line = digits === undefined ? undefined : Number(digits);
+    return { ...template, line, lines: textOf(files, template.name)?.split("\n", line ?? 0) ?? [] };
+  });
+}
+
+function guardsIn(steps: readonly Step[]): string {
+  return steps.flatMap(({ lines }) => lines.slice(-GUARD_LINES)).join("\n");
+}
+
+/** The APIs of custom resources that a chart asked for just before it gave up. */
+export function apisInsistedOn(refusal: string, chart: Chart): string[] {
+  const asked = guardsIn(stepsIn(refusal, chart)).matchAll(/APIVersions\.Has +"([\w.-]+)(\/[\w/]+)"/g);
+  return Array.from(asked).flatMap(([, group = "", rest]) => (isBuiltinGroup(group) ? [] : group + rest));
+}
+
 export function explainRefusal(refusal: string, release: Asked, installation: Installation): Explanation {
-  const { tree, chart, layers } = installation;
+  const { tree, chart, values } = installation;
   const lacking = /missing in charts\/ directory: (.*)/.exec(refusal)?.[1];
   if (lacking) return aboutDependencies([...new Set(lacking.trim().split(", "))], release, installation);
   const parameters = release.parameters?.map(({ value }) => value) ?? [];
-  const secrets = [...layers.flatMap(({ values }) => secretsIn(values)), ...secretsIn(parameters, true)];
-  const cause = causeIn(refusal, tree, secrets);
-  if (layers.some(({ values }) => holdsUnknown(values))) {
-    return { isOurs: true, finding: { at: release.at, message: `it has variables that Helm cannot take: ${cause}` } };
-  }
-  // The first that is named is the template that ran, and the last is where it failed.
-  const steps = Array.from(
-    refusal.matchAll(/([^\s("]+\/templates\/[^\s:)"]+)(?::(\d+))?/g),
-    ([, heading = "", line]) => ({
-      ...templateNamed(heading, chart.files),
-      line: line === undefined ? undefined : Number(line),
-    }),
-  );
+  const cause = causeIn(refusal, tree, [...secretsIn(values.written), ...secretsIn(parameters, true)].map(asWritten));
+  const steps = stepsIn(refusal, chart);
+  const inline = release.values?.flatMap((source) => ("inline" in source ? [source.inline] : [])) ?? [];
+  const excuse =
+    (holdsUnknown([inline, parameters]) && "it has variables that Helm cannot take") ||
+    (/[(=] *lookup /.test(guardsIn(steps)) && "it looks something up in the cluster");
+  if (excuse) return { isOurs: true, finding: { at: release.at, message: `${excuse}: ${cause}` } };
+
   const [first] = steps;
-  const last = steps.findLast(({ line }) => line !== undefined);
-  const source = last && textOf(chart.files, last.name)?.split("\n")[(last.line ?? 1) - 1];
-  const read = [
-    ...pathsIn(refusal, /<\$?\.Values\.([\w.]+)>/g, "."),
-    ...pathsIn(source ?? "", /\.Values\.([\w.]+)/g, "."),
-  ];
-  const value = placeOfValue(layers, [
+  const source = steps.findLast(({ line }) => line !== undefined)?.lines.at(-1) ?? "";
+  const read = [...pathsIn(refusal, /<\$?\.Values\.([\w.]+)>/g, "."), ...pathsIn(source, /\.Values\.([\w.]+)/g, ".")];
+  const value = placeOfValue(values, [
     ...read.map((path) => [...(first?.scope ?? []), ...path]),
     ...pathsIn(refusal, /\bat '\/([^']+)'/g, "/"),
   ]);

@@ -5,6 +5,7 @@ import { csvField } from "../../base/text.ts";
 import type { BuildContext } from "../../build/builder.ts";
 import { skippedFinding } from "../../build/files.ts";
 import { helm, withoutKustomizations } from "../../build/helm/index.ts";
+import { mergeLayers } from "../../build/helm/layers.ts";
 import { unmasked } from "../../build/overrides.ts";
 import { documentOf } from "../../charts/chart.ts";
 import { dependenciesOf } from "../../charts/files.ts";
@@ -19,9 +20,8 @@ import { withScratch } from "../../system/scratch.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import { type Chart, localChart, type Template, withUsableSchemas } from "./chart.ts";
 import { type Installation, NAMESPACE, readOutput } from "./helm-output.ts";
-import { explainRefusal } from "./helm-refusals.ts";
+import { apisInsistedOn, explainRefusal } from "./helm-refusals.ts";
 import type { Capabilities, Job, Rendering } from "./rendering.ts";
-import { layersOf } from "./values.ts";
 
 /** It is short, so that a name which comes out too long would do so under most releases. */
 const RELEASE = "release";
@@ -86,14 +86,21 @@ function renderChart(
 
   const cluster = rendering.options.capabilitiesFor(job.file);
   const apiVersions = [...cluster.apiVersions, ...(release.apiVersions ?? [])];
-  const layers = layersOf(tree, release, chart.paths.get("values.yaml"));
+  const values = mergeLayers(tree, release, chart.paths.get("values.yaml"));
   const standIn = ({ scope: [subchart] }: Template): Location => {
     const entries = folder ? dependenciesOf(tree, folder) : [];
     const found = entries.find(({ entry }) => (entry.alias ?? entry.name) === subchart);
     return found ? { object: found.id, path: ["dependencies", found.index, "name"] } : at;
   };
-  const installation: Installation = { tree, chart, layers, apiVersions, hasNamespace: !!namespace, standIn };
-  const answer = run(tree, chart, release, { ...cluster, apiVersions }, rendering);
+  const installation: Installation = { tree, chart, values, apiVersions, hasNamespace: !!namespace, standIn };
+  let answer = run(tree, chart, release, { ...cluster, apiVersions }, rendering);
+  // Most of a cluster's CRDs are out of view, so a chart that insists on one is told that it is there.
+  while ("failure" in answer && answer.failure === "refusal") {
+    const wanted = apisInsistedOn(answer.message, chart).filter((api) => !apiVersions.includes(api));
+    if (wanted.length === 0) break;
+    apiVersions.push(...wanted);
+    answer = run(tree, chart, release, { ...cluster, apiVersions }, rendering);
+  }
   if (!("failure" in answer)) return rendering.rendered(job, withOutput(own, answer.toString(), installation));
   if (answer.failure !== "refusal") return rendering.broke(job, own, answer, at);
   const { isOurs, finding } = explainRefusal(answer.message, release, installation);

@@ -1,46 +1,14 @@
 import { child, isList, isObject, type Json, jsonEquals, type Path, valueAt } from "../../base/json.ts";
-import { below } from "../../build/overrides.ts";
-import { parameterPath, withValueAt } from "../../charts/parameters.ts";
+import type { MergedValues } from "../../build/helm/layers.ts";
 import type { Location } from "../../model/finding.ts";
-import type { Release } from "../../model/release.ts";
-import type { Tree } from "../../model/tree.ts";
-import { objectsIn } from "../../yaml/objects.ts";
+import { asWritten } from "../../model/unknown.ts";
 
-/** Some of a release's values, and where each is written. */
-export interface Layer {
-  readonly values: Json;
-  readonly locate: (path: Path) => Location | undefined;
-}
+type Step = Path[number] | undefined;
 
-/** The strongest first. */
-export function layersOf(
-  tree: Tree,
-  { values = [], parameters = [] }: Omit<Release, "folder">,
-  defaults?: string,
-): Layer[] {
-  const ofFile = (file: string): Layer[] =>
-    objectsIn(tree, file)
-      .slice(0, 1)
-      .map(({ id, value }) => ({ values: value, locate: (path) => ({ object: id, path }) }));
-  const given = values.flatMap((source) =>
-    "file" in source
-      ? ofFile(source.file)
-      : { values: source.inline, locate: source.locate ?? ((path: Path) => below(source.at, ...path)) },
-  );
-  const set = parameters.map(({ name, value, at }) => ({
-    values: withValueAt({}, parameterPath(name) ?? [], value),
-    locate: () => at,
-  }));
-  return [...(defaults ? ofFile(defaults) : []), ...given, ...set].reverse();
-}
-
-/** Where the first of these values is set, that is set at all. */
-export function placeOfValue(layers: readonly Layer[], paths: readonly Path[]): Location | undefined {
-  for (const layer of layers) {
-    const path = paths.find((other) => valueAt(layer.values, other) !== undefined);
-    if (path) return layer.locate(path);
-  }
-  return undefined;
+/** Where one of these values is written: by the release sooner than in the chart's defaults. */
+export function placeOfValue(values: MergedValues, paths: readonly Path[]): Location | undefined {
+  const [path] = preferringGiven(values, paths);
+  return path && values.writerOf(path)?.locate(path);
 }
 
 /**
@@ -48,29 +16,32 @@ export function placeOfValue(layers: readonly Layer[], paths: readonly Path[]): 
  * is the one value that is equal, and lies under the same key.
  */
 export function sourceOfField(
-  layers: readonly Layer[],
+  values: MergedValues,
   object: Json,
   path: Path,
   named: readonly Path[],
 ): Location | undefined {
   const field = valueAt(object, path);
+  if (field === undefined) return path.length > 2 ? sourceOfField(values, object, path.slice(0, -1), []) : undefined;
   const isField = (value: Json | undefined): boolean =>
-    typeof value === "object" || typeof field === "object" ? jsonEquals(value, field) : String(value) === String(field);
-  for (const layer of field === undefined ? [] : layers) {
-    const exact = named.find((other) => isField(valueAt(layer.values, other)));
-    const found = exact ? [exact] : likeliest(pathsTo(layer.values, path.at(-1), isField), path);
-    if (found[0]) return found.length === 1 ? layer.locate(found[0]) : undefined;
-  }
-  // A field that is missing, or is made of several values.
-  return (
-    placeOfValue(layers, named) ??
-    (field === undefined && path.length > 2 ? sourceOfField(layers, object, path.slice(0, -1), []) : undefined)
-  );
+    typeof value === "object" || typeof field === "object"
+      ? jsonEquals(value, field)
+      : asWritten(String(value)) === String(field);
+  const exact = named.filter((other) => isField(valueAt(values.written, other)));
+  const alike =
+    exact.length > 0 ? exact : likeliest(preferringGiven(values, pathsTo(values.written, path.at(-1), isField)), path);
+  return placeOfValue(values, alike.length === 1 ? alike : named);
+}
+
+function preferringGiven(values: MergedValues, paths: readonly Path[]): Path[] {
+  const written = paths.filter((path) => values.writerOf(path));
+  const given = written.filter((path) => values.writerOf(path)?.origin !== "defaults");
+  return given.length > 0 ? given : written;
 }
 
 function pathsTo(
   holder: Json | undefined,
-  key: Path[number] | undefined,
+  key: Step,
   fits: (value: Json | undefined) => boolean,
   path: Path = [],
 ): Path[] {
