@@ -188,7 +188,7 @@ function exchange(options: Parameters<typeof request>[1], body: string | undefin
     });
     outgoing.on("error", (error: NodeJS.ErrnoException) => {
       // The server closes an idle connection, and a caller that was busy meanwhile has not noticed.
-      if (outgoing.reusedSocket && error.code === "ECONNRESET") resolve(exchange(options, body));
+      if (outgoing.reusedSocket && ["ECONNRESET", "EPIPE"].includes(error.code ?? "")) resolve(exchange(options, body));
       else reject(error);
     });
     outgoing.end(body);

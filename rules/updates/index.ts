@@ -54,7 +54,7 @@ export default [
     outcome: "dropped",
     severity: "warning",
     summary: "A change adds a manifest or a kustomization that nothing lists, though those beside it are listed.",
-    why: "kustomize takes in only what a kustomization names, so the new objects never reach a cluster, and nothing says so.",
+    why: "kustomize takes in only what a kustomization names, so the new objects never reach a cluster, and nothing says so. The same holds for a generator or a transformer that a kustomization stops naming, while its file stays.",
     cure: "List it as its neighbours are. To leave it out on purpose, list it in a comment.",
     source: "https://kubectl.docs.kubernetes.io/references/kustomize/kustomization/resource/",
   }),

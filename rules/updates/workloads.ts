@@ -21,7 +21,9 @@ export function checkJob(changes: Changes<Job>): void {
     changes.frozen(completions, "unless it stays equal to `parallelism`");
   }
   const isSuspended = old.at("suspend").value !== false;
-  changes.frozen(spec.at("template"), "", (change) => isSuspended && isAboutScheduling(change));
+  const isResizing = (change: Difference): boolean =>
+    changes.context.minor >= 36 && isUnder(change, "spec.template.spec.*.*.resources");
+  changes.frozen(spec.at("template"), "", (change) => isSuspended && (isAboutScheduling(change) || isResizing(change)));
 }
 
 /** A Job that has never run may still be told where to. */

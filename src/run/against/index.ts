@@ -5,7 +5,7 @@ import { disabledOn } from "../../engine/built.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import type { ObjectId } from "../../model/object.ts";
 import type { ClusterId, Unit } from "../../model/unit.ts";
-import { unlistedAmong } from "../../plan/unlisted.ts";
+import { droppedPlugins, unlistedAmong } from "../../plan/unlisted/index.ts";
 import type { Found } from "../../report/merge.ts";
 import { type Traced, traceFinding } from "../../report/trace.ts";
 import { isConsented } from "../../updates/consent.ts";
@@ -83,6 +83,14 @@ export function changeOf(
   const added = project.literal ? [] : asked.filter((file) => !earlier.tree.typeOf(file) && tree.typeOf(file));
   const others = [
     ...lostData(fates, reach, isAllowed),
+    ...(project.literal
+      ? []
+      : droppedPlugins(
+          asked.filter((file) => tree.typeOf(file)),
+          tree,
+          earlier.tree,
+          project.plan,
+        )),
     ...unjudged(asked, reach, earlier),
     ...(added.length > 0 ? unlistedAmong(added, tree, earlier.tree, project.plan) : []),
   ];

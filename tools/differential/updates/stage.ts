@@ -118,7 +118,12 @@ export class Stage {
       }
       // Of a lone error, kubectl does not name the file.
       writeFileSync(join(folder, "refused.json"), '{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "_"}}');
-      const flags = ["--dry-run=server", "--validate=false", "--openapi-patch=false", `--cache-dir=${folder}/.cache`];
+      const flags = [
+        "--dry-run=server",
+        "--validate=false",
+        "--openapi-patch=false",
+        `--cache-dir=${this.server.kubeconfig}.cache`,
+      ];
       const args = ["--kubeconfig", this.server.kubeconfig, "apply", ...flags, "-f", "."];
       const run = spawnSync("kubectl", args, { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 28 });
       rmSync(folder, { recursive: true });

@@ -1,16 +1,15 @@
-import { absolute, baseName, folderOf, inFolder, isWithin, relativeTo } from "../base/paths.ts";
-import { quoted } from "../base/text.ts";
-import { type Location, type Reported, reported } from "../model/finding.ts";
-import { headerOf } from "../model/object.ts";
-import type { Tree } from "../model/tree.ts";
-import { foldersAbove, KUSTOMIZATION_NAMES, kustomizationFile, shown } from "../model/tree-walk.ts";
-import { objectsIn } from "../yaml/objects.ts";
-import { type Graph, readGraph } from "./graph.ts";
-import { kustomizationIn } from "./links.ts";
-import { partId } from "./parts.ts";
-import type { Plan } from "./plan.ts";
+import { baseName, folderOf, inFolder, isWithin } from "../../base/paths.ts";
+import { type Location } from "../../model/finding.ts";
+import { headerOf } from "../../model/object.ts";
+import type { Tree } from "../../model/tree.ts";
+import { KUSTOMIZATION_NAMES, kustomizationFile } from "../../model/tree-walk.ts";
+import { objectsIn } from "../../yaml/objects.ts";
+import { type Graph } from "../graph.ts";
+import { kustomizationIn } from "../links.ts";
+import { partId, splitPartId } from "../parts.ts";
+import type { Plan } from "../plan.ts";
 
-interface View {
+export interface View {
   readonly tree: Tree;
   readonly earlier: Tree;
   readonly plan: Plan;
@@ -18,13 +17,13 @@ interface View {
 }
 
 /** A manifest, or the folder of a kustomization. */
-interface Part {
+export interface Part {
   readonly path: string;
   readonly isFolder: boolean;
 }
 
 /** Why a part should be listed. */
-interface Evidence {
+export interface Evidence {
   /** The part, or the new folder around it that has the peers. */
   readonly top: string;
   readonly listers: readonly Location[];
@@ -35,29 +34,7 @@ const ASIDE =
   /(?:^|[^a-z])(?:examples?|samples?|templates?|tmpl|tests?|testdata|docs?|archived?|disabled|deprecated|unused|old|backup|bak|drafts?|manual)(?:[^a-z]|$)|(?:^|\/)[._]/i;
 const FURTHEST_COUSIN = 3;
 
-/** The new manifests and kustomizations that nothing takes in, though those like them are. */
-export function unlistedAmong(added: readonly string[], tree: Tree, earlier: Tree, plan: Plan): Reported[] {
-  const view = { tree, earlier, plan, graph: readGraph(tree) };
-  const parts = added.flatMap(
-    (file) => partAt(KUSTOMIZATION_NAMES.includes(baseName(file)) ? folderOf(file) : file, view) ?? [],
-  );
-  const found = parts.flatMap((part) => {
-    const evidence = isListed(part, view) ? undefined : evidenceFor(part, view);
-    return evidence ? [{ part, ...evidence }] : [];
-  });
-  // Of a new folder, only what stands nearest to its top is missing from a list.
-  const firsts = new Map<string, (typeof found)[number]>();
-  for (const one of found.toSorted((a, b) => depthOf(a.part) - depthOf(b.part))) {
-    if (![one.top, ...foldersAbove(tree, one.top)].some((folder) => firsts.has(folder))) firsts.set(one.top, one);
-  }
-  return [...firsts.values()].flatMap((one) => (isLeftOut(one, view) ? [] : findingOf(one.part, one.listers[0], tree)));
-}
-
-function depthOf({ path, isFolder }: Part): number {
-  return path.split("/").length + (isFolder ? 0.5 : 0);
-}
-
-function partAt(path: string, { tree, plan }: View): Part | undefined {
+export function partAt(path: string, { tree, plan }: View): Part | undefined {
   if (tree.typeOf(path) === "folder") {
     return kustomizationFile(tree, path) && kustomizationIn(tree, path).kind !== "Component"
       ? { path, isFolder: true }
@@ -70,13 +47,13 @@ function partAt(path: string, { tree, plan }: View): Part | undefined {
   return isObject ? { path, isFolder: false } : undefined;
 }
 
-function isListed({ path, isFolder }: Part, { tree, plan }: View): boolean {
+export function isListed({ path, isFolder }: Part, { tree, plan }: View): boolean {
   const units = plan.unitsOf(isFolder ? (kustomizationFile(tree, path) ?? path) : path);
   return !units.includes(partId(isFolder ? "kustomization" : "file", path));
 }
 
 /** Where the parts like this one are listed: those beside it, or those in the same place in the folders beside a new one. */
-function evidenceFor(part: Part, view: View): Evidence | undefined {
+export function evidenceFor(part: Part, view: View): Evidence | undefined {
   const { tree, earlier } = view;
   for (let step = part.path, level = 0; level <= FURTHEST_COUSIN && step !== tree.root; level++) {
     const [folder, rest] = [folderOf(step), part.path.slice(step.length)];
@@ -98,6 +75,8 @@ function evidenceFor(part: Part, view: View): Evidence | undefined {
     }
     const above = level > 0 || part.isFolder ? kustomizationFile(tree, folder) : undefined;
     if (above && takesInOnlyItsOwn(folder, part, view)) return { top: step, listers: [resourcesOf(above)] };
+    const patched = level > 0 && !part.isFolder ? overlayPatchedBy(part.path, folder, view) : undefined;
+    if (patched) return { top: step, listers: [resourcesOf(patched)] };
     if (earlier.typeOf(folder)) return undefined;
     step = folder;
   }
@@ -119,6 +98,17 @@ function takesInOnlyItsOwn(folder: string, part: Part, view: View): boolean {
   );
 }
 
+/** A file that lies among overlays, and names an object of one of them, was written as its patch. */
+function overlayPatchedBy(file: string, folder: string, { tree, graph }: View): string | undefined {
+  const { kind, name } = headerOf(objectsIn(tree, file)[0]?.value);
+  const isNamesake = (other: string): boolean =>
+    objectsIn(tree, other).some(({ value }) => value.kind === kind && headerOf(value).name === name);
+  const originals = tree.mentioning(kind).filter((other) => graph.mentionsOf(other).length > 0 && isNamesake(other));
+  const takers = originals.flatMap((other) => [...graph.lineageOf(partId("file", other))]);
+  const overlay = takers.map((id) => splitPartId(id).path).find((path) => folderOf(path) === folder);
+  return overlay && kustomizationFile(tree, overlay);
+}
+
 function resourcesOf(file: string): Location {
   return { object: { file, document: 0 }, path: ["resources"], part: "key" };
 }
@@ -130,31 +120,4 @@ function placesOf({ path, isFolder }: Part, { tree, plan, graph }: View): Locati
     .unitsOf(isFolder ? (kustomizationFile(tree, path) ?? path) : path)
     .map((id) => plan.unit(id)?.source);
   return units.flatMap((source) => (source && "declaration" in source ? source.declaration.at : []));
-}
-
-/** A comment that names it, where it would be listed, says that it is left out on purpose. So does an exclusion. */
-function isLeftOut({ top, listers }: Evidence, { tree }: View): boolean {
-  const above = foldersAbove(tree, top).flatMap((folder) => kustomizationFile(tree, folder) ?? []);
-  return [...new Set([...listers.map(({ object }) => object.file), ...above])].some((file) => {
-    const text = tree.text(file) ?? "";
-    const words = Array.from(text.matchAll(/#.*/g), ([comment]) => comment.split(/[\s#"'`,=:()[\]]+/)).flat();
-    const paths = words.filter(Boolean).flatMap((word) => [absolute(folderOf(file), word), absolute(tree.root, word)]);
-    return paths.some((path) => isWithin(top, path)) || /^\s*-?\s*exclude:/m.test(text);
-  });
-}
-
-function findingOf({ path, isFolder }: Part, lister: Location | undefined, tree: Tree): Reported {
-  const file = isFolder ? (kustomizationFile(tree, path) ?? path) : path;
-  const object = (isFolder ? undefined : objectsIn(tree, file)[0]?.id) ?? { file, document: 0 };
-  const from = lister?.path[0] === "resources" && !lister.built ? lister.object.file : undefined;
-  return reported("not-listed", "dropped", {
-    at: { object, path: isFolder ? ["resources"] : ["kind"], part: isFolder ? "key" : "value" },
-    severity: "warning",
-    message: `nothing lists the new ${isFolder ? "folder" : "file"} ${quoted(shown(tree, path))}`,
-    effect: "its objects reach no cluster",
-    help: from
-      ? `add ${quoted(relativeTo(folderOf(from), path))} to ${shown(tree, from)}, or to a comment there if it is left out on purpose`
-      : "have Flux or Argo CD apply it, as they do those beside it",
-    related: lister && [{ at: lister, label: "those beside it are listed here" }],
-  });
 }

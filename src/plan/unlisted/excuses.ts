@@ -1,0 +1,49 @@
+import { absolute, baseName, folderOf, isWithin } from "../../base/paths.ts";
+import { foldersAbove, kustomizationFile, shown, walk } from "../../model/tree-walk.ts";
+
+import type { Evidence, Part, View } from "./evidence.ts";
+
+const INSTRUCTIONS = /\.(?:md|adoc|rst|sh|mk|just)$|\/(?:makefile|justfile|taskfile\.ya?ml)$/i;
+
+/** A comment that names it, where it would be listed, says that it is left out on purpose. So does an exclusion. */
+export function isLeftOut({ top, listers }: Evidence, { tree }: View): boolean {
+  const above = foldersAbove(tree, top).flatMap((folder) => kustomizationFile(tree, folder) ?? []);
+  return [...new Set([...listers.map(({ object }) => object.file), ...above])].some((file) => {
+    const text = tree.text(file) ?? "";
+    const words = Array.from(text.matchAll(/#.*/g), ([comment]) => comment.split(/[\s#"'`,=:()[\]]+/)).flat();
+    const paths = words.filter(Boolean).flatMap((word) => [absolute(folderOf(file), word), absolute(tree.root, word)]);
+    return paths.some((path) => isWithin(top, path)) || /^\s*-?\s*exclude:/m.test(text);
+  });
+}
+
+/** A page or a script of the repository has it applied by hand. */
+export function isAppliedByHand({ path, isFolder }: Part, { tree }: View): boolean {
+  const files = tree.memo.get("instructions", "", () =>
+    walk(
+      tree,
+      tree.root,
+      () => "enter",
+      (file) => INSTRUCTIONS.test(file),
+    ),
+  );
+  const [name, tail] = [baseName(path), shown(tree, path).split("/").slice(-2).join("/")];
+  return [...files, ...(isFolder ? [] : [path])].some((file) => {
+    const text = tree.text(file) ?? "";
+    const words = folderOf(file) === folderOf(path) ? name : tail;
+    const lines = text.includes(words) ? text.split("\n").filter((line) => line.includes(words)) : [];
+    return lines.some((line) => /\b(?:apply|create|build) /.test(line) || (!isFolder && file !== path));
+  });
+}
+
+/** A Flux Kustomization or an Application names it. If that one is not listed, that is the thing to say. */
+export function isDeclaredFor({ path, isFolder }: Part, { tree }: View): boolean {
+  const named = shown(tree, path);
+  const declaring = isFolder ? ["Application", "Kustomization"].flatMap((kind) => tree.mentioning(kind)) : [];
+  return declaring.some((file) => {
+    const paths = Array.from(
+      (tree.text(file) ?? "").matchAll(/\bpath: *["']?([^\s"',}]+)/g),
+      ([, written = ""]) => written,
+    );
+    return paths.some((written) => written.replace(/^\.?\/|\/$/g, "") === named);
+  });
+}
