@@ -22,7 +22,7 @@ import {
 import { limitRanges } from "./limit-items.ts";
 import { byHome, namespaceLabels, namespacesIn } from "./namespaces.ts";
 import { mayBeMutated, podCount, refused } from "./pods.ts";
-import { allOf, type Maybe, rulesMatch, selects } from "./policy-match.ts";
+import { allOf, anyOf, type Maybe, rulesMatch, selects } from "./policy-match.ts";
 import { paramsOf } from "./policy-params.ts";
 import { type Request, type Requests, requestsIn, requestValue } from "./policy-requests.ts";
 import { ADMITTED, judgeOf, type Verdict, worstOf } from "./policy-verdict.ts";
@@ -89,11 +89,15 @@ function enforce(bound: Bound, cluster: Cluster): void {
     child(bindingSpec, "validationActions") ?? null,
   ]);
 
-  const verdictOn = (request: Request, object: JsonObject, applies: Maybe): Verdict => {
+  const verdictOn = (request: Request, object: JsonObject, oldObject: Json, applies: Maybe): Verdict => {
     const { namespace: name } = request.member.header;
     const isClusterScoped = request.target.namespaced === false;
-    const labels = labelsOf(valueAt(object, ["metadata", "labels"]));
-    const isSelected = allOf([applies, ...matches.map((match) => selects(child(match, "objectSelector"), labels))]);
+    const labelSets = [object, oldObject ?? object].map((one) =>
+      labelsOf(Field.root(one, request.member.id).get("metadata").get("labels").raw),
+    );
+    const isChosen = (match: Json | undefined): Maybe =>
+      anyOf(labelSets.map((labels) => selects(child(match, "objectSelector"), labels)));
+    const isSelected = allOf([applies, ...matches.map(isChosen)]);
     if (isSelected === false) return ADMITTED;
     const params = paramsIn(isClusterScoped ? null : name);
     const home = namespaceNamed(name)?.member;
@@ -101,7 +105,7 @@ function enforce(bound: Bound, cluster: Cluster): void {
     const namespaceObject = isClusterScoped
       ? null
       : (known ?? { metadata: { name: name ?? unknownValue(), [unknownValue()]: null } });
-    const input = { object, oldObject: null, request: requestValue(request), namespaceObject };
+    const input = { object, oldObject, request: requestValue(request), namespaceObject };
     const isSecret = readsSecrets || request.kind === "Secret";
     const verdict =
       "is" in params ? params : worstOf(params.map((one) => judge({ ...input, params: one }, denies, isSecret)));
@@ -119,8 +123,12 @@ function enforce(bound: Bound, cluster: Cluster): void {
         byRules,
         ...matches.map((match) => !homeLabels || selects(child(match, "namespaceSelector"), homeLabels)),
       ]);
-      for (const { forms, path } of applies === false ? [] : request.objects()) {
-        const verdict = agreed(forms.map((object) => verdictOn(request, object, applies)));
+      for (const { forms, stored, path } of applies === false ? [] : request.objects()) {
+        const verdict = agreed(
+          forms.map((object, index) =>
+            verdictOn(request, object, stored ? (stored[index] ?? unknownValue()) : null, applies),
+          ),
+        );
         if (verdict.is !== "admitted") context.report(findingFor(verdict, request, path, bound, cluster));
       }
     }

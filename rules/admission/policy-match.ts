@@ -16,7 +16,7 @@ export function allOf(answers: readonly Maybe[]): Maybe {
   return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
 }
 
-function anyOf(answers: readonly Maybe[]): Maybe {
+export function anyOf(answers: readonly Maybe[]): Maybe {
   return answers.includes(true) ? true : answers.includes(undefined) ? undefined : false;
 }
 

@@ -3,6 +3,7 @@ import {
   type Group,
   grouped,
   type Header,
+  headerOf,
   isUnknown,
   type Json,
   type JsonObject,
@@ -27,7 +28,12 @@ export interface Request {
   readonly kind: string;
   readonly target: Target;
   /** They need the member's build. Each has the forms that it may take, and is denied only if all of them are. */
-  readonly objects: () => readonly { readonly forms: readonly JsonObject[]; readonly path: Path }[];
+  readonly objects: () => readonly {
+    readonly forms: readonly JsonObject[];
+    /** For an update, what each form takes the place of. */
+    readonly stored?: readonly Json[];
+    readonly path: Path;
+  }[];
 }
 
 export interface Requests {
@@ -39,21 +45,28 @@ export interface Requests {
 /** No policy applies to these, so that a bad one can always be removed. */
 const EXEMPT = /^(?:Validating|Mutating)AdmissionPolicy(?:Binding)?\.admissionregistration\.k8s\.io$/;
 
-export function requestsIn(objects: Group, { decoded, minor }: BatchContext): Requests {
+export function requestsIn(objects: Group, { decoded, earlier, minor }: BatchContext): Requests {
   const [pluralOf, itemsFor] = [pluralsIn(objects), limitItemsIn(objects)];
   const admitted = memoised((member: Member) => {
     const { value, schema } = decoded(member);
     return value && asAdmitted(value, schema, member.batch.applier);
   });
-  const targetOf = (header: Header, namespaced: boolean | undefined): Target => ({
+  const targetOf = (header: Header, namespaced: boolean | undefined, isUpdate: boolean): Target => ({
     ...splitApiVersion(header.apiVersion),
     resource: pluralOf(header),
     name: isUnknown(header.name) ? undefined : header.name,
     namespaced,
-    operation: "CREATE",
+    operation: isUpdate ? "UPDATE" : "CREATE",
   });
   const requestsOf = (member: Member): Request[] => {
     const { header } = member;
+    const before = earlier(member);
+    const formsOf = (object: JsonObject): JsonObject[] =>
+      headerOf(object).groupKind === "Pod" ? admittedForms(object, itemsFor(member), minor) : [object];
+    const storedForms = (): Json[] => {
+      const { value, schema } = decoded(member, before);
+      return value ? formsOf(asAdmitted(value, schema, member.batch.applier)) : [];
+    };
     const request = (
       of: Header,
       made: Request["made"],
@@ -62,11 +75,12 @@ export function requestsIn(objects: Group, { decoded, minor }: BatchContext): Re
       member,
       made,
       kind: of.kind,
-      target: targetOf(of, member.namespaced ?? (header.namespace ? true : undefined)),
+      target: targetOf(of, member.namespaced ?? (header.namespace ? true : undefined), !made && !!before),
       objects: once(() => {
         const own = admitted(member);
         return (own ? find(own) : []).map(({ object, path }) => ({
-          forms: of.groupKind === "Pod" ? admittedForms(object, itemsFor(member), minor) : [object],
+          forms: formsOf(object),
+          stored: !made && before ? storedForms() : undefined,
           path,
         }));
       }),
@@ -82,7 +96,7 @@ export function requestsIn(objects: Group, { decoded, minor }: BatchContext): Re
     .filter(({ implied, header }) => !implied && !EXEMPT.test(header.groupKind))
     .flatMap(requestsOf);
   const keyOf = ({ target }: Request): string =>
-    `${target.group} ${target.version} ${target.resource} ${target.namespaced}`;
+    `${target.group} ${target.version} ${target.resource} ${target.namespaced} ${target.operation}`;
   return { byResource: [...grouped(all, keyOf).values()], admitted };
 }
 

@@ -2,7 +2,7 @@ import { defineRule, fieldsAt, finalText, stringAt } from "../../src/api/index.t
 import { bracketFault } from "./brackets.ts";
 import { type Fault, findingAt } from "./fault.ts";
 import { HOLDS_RULES, mayRunVictoriaMetrics, rulesOf, VM_RULE } from "./prometheus-rules.ts";
-import { isLogQl, LONGEST_QUERY, promqlFault } from "./promql.ts";
+import { isLogQl, promqlFault } from "./promql.ts";
 
 const inQuery = (fault: Fault, effect: string): Fault => ({
   ...fault,
@@ -23,16 +23,12 @@ export default defineRule({
       const field = rule.get("expr");
       const query = finalText(field);
       if (!query?.trim() || query.includes("$$$")) continue;
-      if (query.length > LONGEST_QUERY) {
-        const message = `not checked: the query is longer than ${LONGEST_QUERY} characters`;
-        report({ at: field.location, message, outcome: "unchecked" });
-        continue;
-      }
       const isOtherDialect = context.header.groupKind === VM_RULE || isLogQl(query);
       const certain = bracketFault(query);
       const fault = certain ?? (isOtherDialect ? undefined : promqlFault(query));
       if (!fault) continue;
-      if (certain || !mayRunVictoriaMetrics(context))
+      if (fault.outcome) report(findingAt(field, { ...fault, message: `the query was not checked: ${fault.message}` }));
+      else if (certain || !mayRunVictoriaMetrics(context))
         report(findingAt(field, inQuery(fault, "none of the rules beside it is loaded")));
       else {
         const message = `this is not PromQL (${fault.message}), and was not checked as VictoriaMetrics' MetricsQL`;

@@ -4,8 +4,8 @@ import type { Fault } from "./fault.ts";
 import { signatures } from "./promql-functions.ts";
 import { typeFault } from "./promql-types.ts";
 
-/** The type checker recurses once for each operator of a chain. */
-export const LONGEST_QUERY = 20_000;
+/** Past 300 levels the parser gives up with an error, and the type checker recurses for each. */
+const MOST_OPERATORS = 250;
 
 const STRINGS_AND_COMMENTS = new RegExp(`${STRING.source}|#.*`, "g");
 const KEYWORDS =
@@ -35,6 +35,10 @@ export function promqlFault(query: string): Fault | undefined {
   const early = bracketFault(query) ?? escapeFault(query);
   if (early) return early;
   const bare = bareOf(query);
+  if ((bare.match(/[-+*/%^(<>]|[=!]=|\b(?:and|or|unless|offset)\b/gi)?.length ?? 0) > MOST_OPERATORS) {
+    const message = `it has more than ${MOST_OPERATORS} operators and calls`;
+    return { range: { start: 0, end: 1 }, message, outcome: "unchecked" };
+  }
   let source = query;
   for (const { 1: name = "", index } of bare.matchAll(/(?<![\w:.])([A-Za-z_]\w*)\s*\(/g)) {
     const standIn = Object.hasOwn(STAND_INS, name) ? STAND_INS[name] : undefined;

@@ -73,8 +73,13 @@ export interface BatchContext {
   readonly batch: Batch;
   /** The Kubernetes version: 34 for 1.34. */
   readonly minor: number;
-  /** A member as object rules see it, with its schema. Like `sent`, it needs the member's build. */
-  readonly decoded: (member: Member) => { readonly value?: JsonObject; readonly schema?: KindSchema };
+  /** A member, or another form of it, as object rules see it, with its schema. Like `sent`, it needs the member's build. */
+  readonly decoded: (
+    member: Member,
+    form?: JsonObject,
+  ) => { readonly value?: JsonObject; readonly schema?: KindSchema };
+  /** What was sent at the commit of `--against`, for a member that the change alters. A Secret's values are unknown. */
+  readonly earlier: (member: Member) => JsonObject | undefined;
   /** `--fresh-cluster`: the cluster has nothing but Kubernetes, `--crds` and this input. */
   readonly freshCluster: boolean;
   /** Whether `--crds` says that the cluster has this kind. */

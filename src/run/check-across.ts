@@ -1,6 +1,6 @@
 import type { Group, Member, Removed } from "../api/batch-rule.ts";
 import { digest } from "../base/digest.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, type JsonObject, stringify } from "../base/json.ts";
 import { memoised, once } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { maskPlaceholders } from "../build/placeholders.ts";
@@ -9,6 +9,7 @@ import { type Checked, checkGroup, groupOf } from "../engine/groups.ts";
 import type { Reported } from "../model/finding.ts";
 import { splitGroupKind } from "../model/object.ts";
 import type { ClusterId, UnitId } from "../model/unit.ts";
+import { type Altered, alteredKey } from "./against/altered.ts";
 import type { EachCheck } from "./check-each.ts";
 import { installedCrds } from "./installed-crds.ts";
 import type { Repository } from "./repository.ts";
@@ -21,8 +22,8 @@ export interface AcrossCheck {
   groupOf(units: Iterable<UnitId>): Group;
   /** Says which units `--fresh-cluster` takes for all that the cluster gets. */
   setInput(units: readonly UnitId[]): void;
-  /** Says what the change under `--against` takes from each cluster. */
-  setRemoved(removed: ReadonlyMap<ClusterId, readonly Removed[]>): void;
+  /** Says what the change under `--against` takes from each cluster, and what it alters. */
+  setChange(change: { removed: ReadonlyMap<ClusterId, readonly Removed[]>; altered: Altered }): void;
 }
 
 export function openAcrossCheck(repository: Repository, each: EachCheck): AcrossCheck {
@@ -38,6 +39,12 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     "removed",
     (cluster) => removed.get(cluster) ?? [],
     (objects) => digest(JSON.stringify(objects)),
+  );
+  let altered: Altered = new Map();
+  const earlierForm = tree.memo.input(
+    "altered",
+    (key) => altered.get(key),
+    (value) => digest(stringify(value ?? null)),
   );
   const checkedOf = (id: UnitId): Checked[] => {
     const unit = plan.unit(id);
@@ -63,9 +70,9 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
   };
 
   const setups = openSetups(repository);
-  const decoded = (member: Member): ReturnType<typeof decodeObject> => {
+  const decoded = (member: Member, form = sent(member)): ReturnType<typeof decodeObject> => {
     const { id, batch } = member;
-    return decodeObject(sent(member), { ...setups(batch, id.file), id, applier: batch.applier, partial: false });
+    return decodeObject(form, { ...setups(batch, id.file), id, applier: batch.applier, partial: false });
   };
 
   const checkCluster = (cluster: ClusterId): Reported[] => {
@@ -74,6 +81,7 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
       tree,
       sent,
       decoded,
+      earlier: ({ batch, header }: Member) => earlierForm(alteredKey(batch.id, header)),
       objectsIn: memoised((other: ClusterId) => groupOf(batchesOf(plan.unitsIn(other)))),
       topOf: plan.topOf,
       removed: () => removedFrom(cluster),
@@ -103,9 +111,10 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
       inputUnits = units;
       tree.memo.refresh("input");
     },
-    setRemoved(objects) {
-      removed = objects;
+    setChange(change) {
+      ({ removed, altered } = change);
       tree.memo.refresh("removed");
+      tree.memo.refresh("altered");
     },
   };
 }

@@ -105,7 +105,7 @@ function foundIn(
 ): Found[] {
   const ids = new Set(units.map(({ id }) => id));
   across.setInput([...ids]);
-  if (change) across.setRemoved(change.removed);
+  if (change) across.setChange(change);
   // To trace a finding is to build its units, so those that cannot touch the files are passed over first.
   const mayTouch = ({ at }: { at: Location }): boolean => !at.built || ids.has(at.built.unit);
   const ofClusters = [...new Set([...units.map(({ cluster }) => cluster), ...(change?.removed.keys() ?? [])])]

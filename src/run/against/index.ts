@@ -12,6 +12,7 @@ import { isConsented } from "../../updates/consent.ts";
 import { REJUDGED } from "../../updates/custom-resource.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import type { Project } from "../project.ts";
+import { type Altered, alteredAmong } from "./altered.ts";
 import type { Earlier } from "./earlier.ts";
 import { lostData } from "./lost-data.ts";
 import { pairObjects } from "./pairs.ts";
@@ -26,11 +27,12 @@ export interface Change {
   /** Findings of the check of each object that do not hold for one that is already stored. */
   readonly forgiven: readonly Traced[];
   readonly removed: ReadonlyMap<ClusterId, readonly Removed[]>;
+  readonly altered: Altered;
   /** The objects whose update could be judged only in part. */
   readonly doubts: readonly ObjectId[];
 }
 
-const NO_CHANGE: Change = { found: [], forgiven: [], removed: new Map(), doubts: [] };
+const NO_CHANGE: Change = { found: [], forgiven: [], removed: new Map(), altered: new Map(), doubts: [] };
 
 /** `given` holds the files that were asked for, also those that are gone; `units` are those that read them. */
 export function changeOf(
@@ -101,6 +103,7 @@ export function changeOf(
     ],
     forgiven: updates.flatMap(({ subject, forgiven }) => traced(forgiven, subject)),
     removed: removedBy(fates, updates, reach, given),
+    altered: alteredAmong(pairs.filter(({ after, causes }) => concerns(after.unit, causes))),
     doubts: updates.flatMap(({ subject, findings }) =>
       findings.some(({ outcome }) => outcome === "unchecked") ? subject.built.id : [],
     ),
