@@ -40,6 +40,8 @@ function spotsIn(file: string, text: string, places: readonly Written[]): Spot[]
     const line = locator.lineText(span.line);
     const isWholeLine = span.line === span.endLine && span.endColumn === 1;
     if (line.length > LONGEST_EXCERPT || (isWholeLine && at.object.document < 0)) return span;
+    // A line within a Secret's value is value from end to end, even when it looks like a key.
+    if (at.inside && isSecretKind(at.kind)) return { ...span, excerpt: line.replace(/\S/g, "*") };
     const isMasked = isSecretKind(at.kind) || isBesideSecrets(span.line);
     // Within a patch of some other kind of object, only the line itself can give a Secret away.
     const path =
