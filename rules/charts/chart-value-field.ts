@@ -2,12 +2,17 @@ import {
   defineReleaseRule,
   fieldObject,
   formatPath,
+  grouped,
   isTruthy,
+  type Location,
   nearest,
   type Path,
+  quoted,
+  type ReleaseContext,
   type Reported,
   startsWithPath,
   type Usage,
+  type Values,
   valueAt,
 } from "../../src/api/index.ts";
 import { usagesIn } from "./usages.ts";
@@ -60,6 +65,45 @@ function isAboutValue(
   return standsAlone(at.path) || (rule === "invalid-value" && schema !== undefined);
 }
 
+interface Fault {
+  readonly usage: Usage;
+  readonly finding: Reported;
+  /** In the values. */
+  readonly path: Path;
+  readonly part?: Location["part"];
+}
+
+/** Nothing when the field is one that cannot be judged. */
+function faultsOf(usage: Usage, values: Values, { checkObject }: ReleaseContext): Fault[] | undefined {
+  const object = fieldObject(usage);
+  const root = usage.to?.path;
+  if (!object || !root) return undefined;
+  const findings = checkObject(object);
+  const isMisplaced = ({ rule, at }: Reported) =>
+    rule === "no-schema" || (rule === "unknown-field" && startsWithPath(root, at.path));
+  if (findings.some(isMisplaced)) return undefined;
+  const inValues = (path: Path): Path => [...usage.path, ...path.slice(root.length)];
+  return findings.flatMap((finding) => {
+    if (!isAboutValue(finding, usage, root, valueAt(object, finding.at.path))) return [];
+    const places = [finding, ...(finding.related ?? [])].filter(({ at }) => startsWithPath(at.path, root));
+    const written = places.find(({ at }) => values.originOf(inValues(at.path)));
+    // A default is at fault only together with what is written beside it.
+    if (!written && (!usage.isSure || OF_SHAPE.has(finding.rule))) return [];
+    const { at } = written ?? finding;
+    return { usage, finding, path: inValues(at.path), part: at.path.length === root.length ? undefined : at.part };
+  });
+}
+
+/** Where it is not known which of several fields a value goes to, it must be wrong in all of them. */
+function certainOf(alternatives: readonly (readonly Fault[])[]): Fault[] {
+  const isInAll = ({ path }: Fault) =>
+    alternatives.every((faults) => faults.some((other) => formatPath(other.path) === formatPath(path)));
+  return alternatives
+    .flat()
+    .filter((fault) => fault.usage.isSure || isInAll(fault))
+    .toSorted((a, b) => Number(b.usage.isSure) - Number(a.usage.isSure));
+}
+
 export default defineReleaseRule({
   id: "chart-value-field",
   outcome: "rejected",
@@ -68,35 +112,27 @@ export default defineReleaseRule({
   cure: "Correct the value as you would in a manifest.",
   source: "https://helm.sh/docs/chart_template_guide/yaml_techniques/",
   checkRelease(values, context) {
-    const { release, isBare, checkObject, report } = context;
+    const { release, isBare, report } = context;
     const isPatched = isTruthy(valueAt(release.declaration?.object, ["spec", "postRenderers"]));
-    for (const usage of usagesIn(values, context).toSorted((a, b) => Number(b.isSure) - Number(a.isSure))) {
-      const object = fieldObject(usage);
-      if (!object || !usage.to) continue;
-      const root = usage.to.path;
-      const inValues = (path: Path): Path => [...usage.path, ...path.slice(root.length)];
-      for (const finding of checkObject(object)) {
-        if (!isAboutValue(finding, usage, root, valueAt(object, finding.at.path))) continue;
-        const places = [finding, ...(finding.related ?? [])].filter(({ at }) => startsWithPath(at.path, root));
-        const written = places.find(({ at }) => values.originOf(inValues(at.path)));
-        // A default is at fault only together with what is written beside it.
-        if (!written && (!usage.isSure || OF_SHAPE.has(finding.rule))) continue;
-        const { at } = written ?? finding;
+    for (const usages of grouped(usagesIn(values, context), ({ path }) => formatPath(path)).values()) {
+      const alternatives = usages
+        .map((usage) => faultsOf(usage, values, context))
+        .filter((faults) => faults !== undefined);
+      for (const { usage, finding, path, part } of certainOf(alternatives)) {
+        const { rule, outcome, severity, message, effect, help, suggestion, unless } = finding;
         const isSure = usage.isSure && !isPatched && !isBare;
         const how = usage.isGuessed ? "charts pass such a value on to" : "the chart passes this on to";
-        const field = context.chart
-          ? `the ${usage.to.kind}'s ${formatPath(root)}`
-          : `a pod's ${formatPath(root.slice(3))}`;
+        const field = `${quoted(formatPath(usage.to?.path ?? []))} of ${context.chart ? `its ${usage.to?.kind}` : "a workload"}`;
         report({
-          rule: finding.rule,
-          outcome: finding.outcome,
-          severity: isSure || finding.severity !== "error" ? finding.severity : "warning",
-          at: values.at(inValues(at.path), at.path.length === root.length ? undefined : at.part),
-          message: finding.message,
-          effect: [`${how} ${field}`, finding.effect ?? []].flat().join("; "),
-          help: finding.help,
-          suggestion: finding.suggestion,
-          unless: finding.unless,
+          rule,
+          outcome,
+          severity: isSure || severity !== "error" ? severity : "warning",
+          at: values.at(path, part),
+          message,
+          effect: [`${how} ${field}`, effect ?? []].flat().join("; "),
+          help,
+          suggestion,
+          unless,
         });
       }
     }

@@ -8,7 +8,7 @@ import {
   type Values,
   valueAt,
 } from "../../src/api/index.ts";
-import { hinted, nameOf } from "./wording.ts";
+import { hinted, isSetBeside, nameOf } from "./wording.ts";
 
 /** By custom, such a key is there for people or for another tool. */
 const SET_ASIDE = /^(?:x-|[_.$])/;
@@ -36,9 +36,7 @@ export default defineReleaseRule({
       const hint = hintFor(analysis, path, values.written);
       const isOwnDefault =
         values.originOf(path) === "defaults" && !analysis.chart.subcharts.some(({ link }) => link.key === path[0]);
-      const isSlip =
-        (hint?.type === "slip" || hint?.type === "alias") &&
-        valueAt(values.written, [...path.slice(0, -1), hint.key]) === undefined;
+      const isSlip = (hint?.type === "slip" || hint?.type === "alias") && !isSetBeside(values, path, hint.key);
       const needsSlip = isOwnDefault || mayMatter || saysNothing(values, path) || SET_ASIDE.test(String(path.at(-1)));
       if ((isHidden && !hint) || (!isSlip && (needsSlip || values.isShared(path)))) continue;
       if (ANCHOR.test(values.textOf(path, "key")) && !isSlip) continue;

@@ -1,15 +1,12 @@
-import {
-  type Finding,
-  formatPath,
-  type Hint,
-  type Path,
-  quoted,
-  unsafeFix,
-  type Values,
-  valueAt,
-} from "../../src/api/index.ts";
+import { type Finding, formatPath, type Hint, type Path, quoted, unsafeFix, type Values } from "../../src/api/index.ts";
 
 export const nameOf = (path: Path): string => quoted(formatPath(path));
+
+/** Whether a key is written next to this one. What the chart's own values file has does not count against a release's. */
+export function isSetBeside(values: Values, path: Path, key: string): boolean {
+  const origin = values.originOf([...path.slice(0, -1), key]);
+  return origin !== undefined && (origin !== "defaults" || values.originOf(path) === "defaults");
+}
 
 /** The end of a message about a key that the chart does not know, and what goes with it. */
 export function hinted(message: string, hint: Hint | undefined, path: Path, values: Values): Finding {
@@ -26,8 +23,7 @@ export function hinted(message: string, hint: Hint | undefined, path: Path, valu
     hint.type === "alias"
       ? `that subchart takes its values under its alias, ${quoted(key)}`
       : `did you mean ${quoted(key)}?`;
-  const canRename =
-    values.originOf(path) !== "parameter" && valueAt(values.written, [...path.slice(0, -1), key]) === undefined;
+  const canRename = values.originOf(path) !== "parameter" && !isSetBeside(values, path, key);
   // A value that begins to count changes what is deployed.
   const fix = canRename ? unsafeFix(`rename to ${quoted(key)}`, { op: "rename", at, key }) : undefined;
   return { at, message: `${message}; ${ending}`, suggestion: key, fix };

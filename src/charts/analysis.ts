@@ -1,3 +1,4 @@
+import { digest } from "../base/digest.ts";
 import { isObject, type Json, listAt, setKey, stringify, valueAt } from "../base/json.ts";
 import type { ChartFiles } from "../model/chart.ts";
 import type { ChartAnalysis, Outline, Reads, Use } from "./analysis-types.ts";
@@ -11,7 +12,7 @@ import { ConditionTable, Uses } from "./flow/uses.ts";
 import { readSchema } from "./schema-dialects.ts";
 
 /** Raised whenever the same chart would get another analysis, so that stored ones are worked out again. */
-export const ANALYSIS_VERSION = 1;
+export const ANALYSIS_VERSION = 2;
 
 const OPEN: Reads = { isOpen: true };
 
@@ -65,7 +66,13 @@ function includableReads(library: Library, places: readonly Placed[], called: Re
   return readsOf([interpreter.heap.root]);
 }
 
-type Flow = Omit<ChartAnalysis, "chart" | "version"> & { readonly uses?: ReadonlyMap<string, readonly Use[]> };
+/** The costly part of an analysis. It is plain JSON, and neither holds the chart's defaults nor rests on them. */
+export type Flow = Omit<ChartAnalysis, "chart" | "version"> & {
+  readonly uses?: Readonly<Record<string, readonly Use[]>>;
+};
+
+/** Lets a caller keep a flow under a key that stands for all that it rests on. */
+export type Keep = (key: () => string, compute: () => Flow) => Flow;
 
 function follow(library: Library, places: readonly Placed[], schemas: ReadonlyMap<Chart, Json | undefined>): Flow {
   const interpreter = new Interpreter(library, places);
@@ -93,7 +100,7 @@ function follow(library: Library, places: readonly Placed[], schemas: ReadonlyMa
       ? (within(() => includableReads(library, places, interpreter.called)) ?? OPEN)
       : undefined,
     conditions: table.conditions,
-    uses: new Map([...uses].map(([{ folder }, sink]) => [folder, sink.list()])),
+    uses: Object.fromEntries([...uses].map(([{ folder }, sink]) => [folder, sink.list()])),
   };
 }
 
@@ -107,22 +114,39 @@ function within<T>(work: () => T): T | undefined {
   }
 }
 
+function flowOf(places: readonly Placed[], schemas: ReadonlyMap<Chart, Json | undefined>): Flow {
+  const library = libraryOf(places);
+  const { problem = "its templates take too much work to follow" } = library;
+  return (
+    (library.problem ? undefined : within(() => follow(library, places, schemas))) ?? {
+      reads: OPEN,
+      conditions: [],
+      problem,
+    }
+  );
+}
+
+function keyOf(files: ChartFiles): string {
+  const isValues = (name: string) => /^(?:charts\/[^/]+\/)*(?:ci\/.*|values[^/]*\.ya?ml)$/.test(name);
+  return digest([...files].map(([name, bytes]) => (isValues(name) ? name : `${name} ${digest(bytes)}`)).join("\n"));
+}
+
 /** What a chart does with its values. It depends on nothing but the chart's files. */
-export function analyseChart(files: ChartFiles): ChartAnalysis {
+export function analyseChart(files: ChartFiles, keep: Keep = (_, compute) => compute()): ChartAnalysis {
   const top = loadChart(files);
   const places = placesOf(top);
-  const library = libraryOf(places);
+
   const schemas = new Map(places.map(({ chart }) => [chart, readSchema(textOf(chart.files, "values.schema.json"))]));
-  const unfollowed = (problem: string): Flow => ({ reads: OPEN, conditions: [], problem });
-  const { uses, ...flow } = library.problem
-    ? unfollowed(library.problem)
-    : (within(() => follow(library, places, schemas)) ?? unfollowed("its templates take too much work to follow"));
+  const { uses, ...flow } = keep(
+    () => keyOf(files),
+    () => flowOf(places, schemas),
+  );
   const folders = new Set(places.map(({ folder }) => folder));
   const outline = (chart: Chart, folder: string): Outline => ({
     name: chart.name,
     defaults: chart.defaults,
     schema: schemas.get(chart),
-    uses: uses?.get(folder) ?? [],
+    uses: uses?.[folder] ?? [],
     subcharts: chart.subcharts.map(({ link, chart: inner }) => {
       const below = `${folder}/charts/${link.key}`;
       return { link, chart: inner && folders.has(below) ? outline(inner, below) : undefined };

@@ -65,7 +65,7 @@ function compile(schema: JsonObject): Compiled {
     const id: JsonObject = typeof $id === "string" && !$id.startsWith("#/") && $id !== "#" ? { $id } : {};
     const own: JsonObject = isList(rest.items) && !isOld && !draft.includes("2019") ? { ...rest, items: true } : rest;
     if (typeof $ref !== "string") return { ...own, ...id };
-    const isHere = documents.has(documentOf($ref, base) ?? "");
+    const isHere = [...documents].some((from) => documents.has(documentOf($ref, from) ?? ""));
     refersOut ||= !isHere;
     // Up to draft 7, what stands beside a reference counts for nothing.
     const beside = isOld

@@ -48,10 +48,10 @@ export function openReleaseCheck(repository: Repository, each: EachCheck): Relea
   const setups = openSetups(repository);
   const pulledFor = (file: string) => settings.environmentOf(file).stored.charts;
 
-  // An analysis holds the chart's defaults, and a chart of the repository may have passwords there.
+  // Only its flow reaches the disk, since a chart of the repository may have passwords among its defaults.
   const analysisOf = tree.memo.define("chart-analysis", (folder): ChartAnalysis | undefined => {
     const chart = localChart(tree, folder, pulledFor(inFolder(folder, "Chart.yaml")));
-    return chart && analyseChart(chart.files);
+    return chart && analyseChart(chart.files, (key, compute) => tree.memo.get("chart-flow", key(), compute, ALWAYS));
   });
 
   function chartOf({ pin, folder, at }: DeclaredRelease): ReleaseSubject["chart"] {

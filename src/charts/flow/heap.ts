@@ -19,7 +19,7 @@ import {
   type Value,
 } from "./terms.ts";
 
-const MOST_STEPS = 3_000_000;
+const MOST_STEPS = 6_000_000;
 
 /** A step, or one of the keys of these maps. */
 export type Lookup = Step | ReadonlySet<Input>;

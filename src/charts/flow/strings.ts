@@ -71,7 +71,9 @@ function ofStrings(compute?: (...given: string[]) => Folded): TemplateFunction {
     use(given.at(-1) ?? OPAQUE, "argument");
     const others = given.slice(0, -1).map(namesOf);
     const subjects = namesOf(given.at(-1) ?? OPAQUE);
-    const lost = loseTrack(heap, given);
+    // The first of several is what is looked for, and so is not in the result.
+    heap.open(given[0] ?? OPAQUE);
+    const lost = loseTrack(heap, given.length > 1 ? given.slice(1) : given);
     if (!compute || !subjects?.length || compute.length !== given.length || others.some((names) => names?.length !== 1))
       return lost;
     const results = subjects.map((subject) => compute(...others.map((names) => names?.[0] ?? ""), subject));
