@@ -1,4 +1,4 @@
-import { digest } from "../base/digest.ts";
+import { digest, digestOf } from "../base/digest.ts";
 import { isObject, type Json, listAt, setKey, stringify, valueAt } from "../base/json.ts";
 import type { ChartFiles } from "../model/chart.ts";
 import type { ChartAnalysis, Outline, Reads, Use } from "./analysis-types.ts";
@@ -128,7 +128,7 @@ function flowOf(places: readonly Placed[], schemas: ReadonlyMap<Chart, Json | un
 
 function keyOf(files: ChartFiles): string {
   const isValues = (name: string) => /^(?:charts\/[^/]+\/)*(?:ci\/.*|values[^/]*\.ya?ml)$/.test(name);
-  return digest([...files].map(([name, bytes]) => (isValues(name) ? name : `${name} ${digest(bytes)}`)).join("\n"));
+  return digest([...files].map(([name, bytes]) => (isValues(name) ? name : `${name} ${digestOf(bytes)}`)).join("\n"));
 }
 
 /** What a chart does with its values. It depends on nothing but the chart's files. */

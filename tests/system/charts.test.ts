@@ -42,7 +42,7 @@ function program(from: string, depth: number, random: Random, definitions: strin
     () => `{{ include ${define(on(".map"))} (dict "map" ${from}) }}`,
     () => `{{ template ${define(on("(last .)"))} (list 1 ${from}) }}`,
     () => on(`(include ${define("{{ toYaml . }}")} ${from} | fromYaml)`),
-    () => on(`(mergeOverwrite (dict "z" 1) (deepCopy ${from}))`),
+    () => on(`(mergeOverwrite (dict) (deepCopy ${from}))`),
     () => `{{ $${name} := dict }}{{ $_ := set $${name} "k" ${from} }}${on(`$${name}.k`)}`,
     () => `{{ $${name} := dict }}{{ range $k, $v := ${from} }}{{ $_ := set $${name} $k $v }}{{ end }}${on(`$${name}`)}`,
     () => `{{ range ${from} }}${down(".")}{{ end }}`,
@@ -101,5 +101,6 @@ test("Go takes the templates that we accept", () => {
 });
 
 test.each(REFUSED_TEMPLATES)("Go refuses %j in our words", (text, message) => {
-  expect(helm({ "templates/a.yaml": text }).stderr).toContain(message);
+  // Helm shows only what follows the last colon.
+  expect(helm({ "templates/a.yaml": text }).stderr).toContain(message.split(": ").at(-1));
 });

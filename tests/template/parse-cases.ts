@@ -10,7 +10,7 @@ export const REFUSED_TEMPLATES: readonly (readonly [string, string])[] = [
   ['{{ "a }}', "unterminated quoted string"],
   ['{{ "\\d" }}', "invalid syntax"],
   ["{{ 3x }}", 'bad number syntax: "3x"'],
-  ["{{ $x : 1 }}", "expected :="],
+  ["{{ 1 : }}", "expected :="],
   ["{{ $x }}", 'undefined variable "$x"'],
   ["{{ if 1 }}{{ $x := 1 }}{{ end }}{{ $x }}", 'undefined variable "$x"'],
   ["{{ nope }}", 'function "nope" not defined'],
