@@ -64,6 +64,11 @@
   makes:
     - at: [spec.source.chart, "spec.sources[*].chart"]
       kind: "*"
-      name: "*"
-      namespace: ["{object.spec.destination.namespace}", "*"]
+      name: "*{object.metadata.name}*"
+      namespace: &destination ["{object.spec.destination.namespace}", "*"]
+      maybe: true
+    - at: [spec.source.chart, "spec.sources[*].chart", $spec.releaseName, $spec.fullnameOverride, $spec.nameOverride]
+      kind: "*"
+      name: "*{self}*"
+      namespace: *destination
       maybe: true

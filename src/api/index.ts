@@ -61,7 +61,7 @@ export * from "./last-applied.ts";
 export * from "./order.ts";
 export { fieldsAt, mapsIn } from "./paths.ts";
 export * from "./references/facts.ts";
-export { areAkin, misspelled } from "./references/likeness.ts";
+export { misspelled } from "./references/likeness.ts";
 export { unseenIn } from "./references/unseen.ts";
 export * from "./references/view.ts";
 export * from "./release-rule.ts";

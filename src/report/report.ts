@@ -57,7 +57,11 @@ export function buildReport(
   const skippedFiles = results
     .flatMap(({ file, skipped: reason }) => (reason === undefined ? [] : { file: relativeTo(cwd, file), reason }))
     .sort((a, b) => compareText(a.file, b.file));
-  const shown = findings.map((finding) => ({
+  // Through an alias, several fields are one place in the text.
+  const distinct = new Map(
+    findings.toReversed().map((one) => [[one.file, one.line, one.column, one.rule, one.message].join("\n"), one]),
+  );
+  const shown = [...distinct.values()].reverse().map((finding) => ({
     ...finding,
     file: relativeTo(cwd, finding.file),
     related: finding.related?.map((other) => ({ ...other, file: relativeTo(cwd, other.file) })),

@@ -1,13 +1,12 @@
 import { grouped } from "../../base/indexing.ts";
 import { once } from "../../base/lazy.ts";
-import { baseName, folderOf } from "../../base/paths.ts";
+import { isPluralOf } from "../../base/spelling.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import type { BatchContext, Group, Member, Removed } from "../batch-rule.ts";
 import { ANY_NAMESPACE, type Need } from "./facts.ts";
-import { areAkin, misspelled } from "./likeness.ts";
+import { HASHED, isBeside, likelyMeant } from "./likeness.ts";
 import { type Unseen, unseenIn } from "./unseen.ts";
 import {
-  areTogether,
   isClusterScoped,
   isClusterScopedKind,
   isDefinite,
@@ -41,9 +40,9 @@ const SETTINGS = ["Secret", "ConfigMap"];
 /** Few of these are made by hand, and many namespaces use one. */
 const SHARED = /^(?:Service$|Gateway\.|Middleware\.)/;
 const RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
-const HASHED = /-[2456789bcdfghkmt]{10}$/;
 /** Among more unused objects than this, a likeness is chance. */
 const MOST_COMPARED = 500;
+const COMMON_USERS = 4;
 
 /** Weighs the evidence about the references of one cluster. */
 export class Scales {
@@ -60,6 +59,9 @@ export class Scales {
     grouped(this.context.removed(), ({ header }) => `${header.groupKind}/${header.name}`),
   );
 
+  /** For near names, by kind and namespace. */
+  private readonly candidates = new Map<string, readonly Target[]>();
+
   constructor(
     private readonly view: References,
     private readonly context: BatchContext,
@@ -71,9 +73,8 @@ export class Scales {
     if (link.isOptional || isUnknown(link.name)) return [];
     const targets = this.view.targetsOf(link);
     if (targets.length > 0) return (link.needs ?? []).flatMap((need) => this.lack(link, need, targets) ?? []);
-    const isMade = this.view.makersOf(link).some((target) => !target.isUnsure && target.isMade);
-    const found = isMade ? undefined : (this.renamed(link) ?? this.absence(link, how));
-    return found ? [found] : [];
+    const found = this.renamed(link) ?? this.absence(link, how);
+    return found && !this.view.makersOf(link).some(({ isUnsure, isMade }) => isMade && !isUnsure) ? [found] : [];
   }
 
   private lack(link: Link, need: Need, targets: readonly Target[]): Evidence | undefined {
@@ -94,9 +95,11 @@ export class Scales {
       const target = this.view.selfOf(member);
       if (!target || name === link.name || !name.includes(link.name) || !isInReach(link, target)) continue;
       const isTogether = member.batch === link.from.batch;
-      if (HASHED.test(name) ? isTogether || !this.unseen.mayMake(link) : isTogether && !this.unseen.mayMake(link)) {
-        return { sort: "renamed", member, isCertain: false };
-      }
+      // Nobody can foresee a hash, so nothing else in the batch is meant.
+      const holds = HASHED.test(name)
+        ? isTogether || !this.unseen.mayMake(link)
+        : isTogether && !this.unseen.mayMake(link);
+      if (holds) return { sort: "renamed", member, isCertain: false };
     }
     return undefined;
   }
@@ -120,6 +123,7 @@ export class Scales {
         ? undefined
         : { ...found, isCertain: found.isCertain || isClosed };
     }
+    // kustomize rewrote the reference to the hashed name of a namesake of the other kind.
     const isMisled = found.sort === "kind" && HASHED.test(link.name);
     // Files of one folder are written for each other, whatever a remote base adds. A plugin mostly makes Secrets.
     const isNeighbour = found.sort === "name" && link.kind !== "Secret" && isBeside(found.target, link);
@@ -167,27 +171,30 @@ export class Scales {
 
   /** `isGone`: the target is known to be missing, or is of a kind that many share, so any near name is worth a hint. */
   private nearName(link: Link, isGone: boolean): Evidence | undefined {
-    const candidates = this.view.candidatesFor(link);
+    const key = `${isGone} ${link.kind} ${link.namespace}`;
+    const isFree = (target: Target): boolean =>
+      isGone || this.isCommon(target) || this.view.usersOf(target).length === 0;
+    const candidates = this.candidates.get(key) ?? this.view.candidatesFor(link).filter(isFree);
+    this.candidates.set(key, candidates);
     if (candidates.length > MOST_COMPARED) return undefined;
-    const inReach = candidates.filter((target) => isInReach(link, target));
-    const written = (target: Target): string => target.name.replace(HASHED, "");
-    const meant = misspelled(link.name, inReach.map(written));
-    const { needs = [] } = link;
-    const isAkin = (target: Target): boolean => {
-      const has = needs.map(({ part, value }) => target.parts?.[part]?.includes(value));
-      if (!areTogether(target.member, link.from) || has.includes(false)) return false;
-      if (areAkin(link.name, written(target), link.kind !== "Secret")) return true;
-      // A copy that was not renamed, or a neighbour with the very key that is asked for.
-      const isCopy = link.kind !== "Secret" && baseName(folderOf(target.member.id.file)) === link.name;
-      return isCopy || (link.kind === "ConfigMap" && has.includes(true) && isBeside(target, link));
-    };
-    const likely = inReach.filter((target) => (meant === undefined ? isAkin(target) : written(target) === meant));
-    const [target, another] = likely.filter(
-      (one) => (isGone && meant !== undefined) || this.unseen.isUnused(one, link),
+    const { targets, isMisspelled } = likelyMeant(link, candidates);
+    const [target, another] = targets.filter(
+      (one) => (isMisspelled && (isGone || this.isSlipFor(one, link))) || this.unseen.isUnused(one, link),
     );
-    return target && (!another || another.name === target.name)
-      ? { sort: "name", target, isCertain: false }
-      : undefined;
+    const isOne = target && (!another || another.name === target.name);
+    return isOne ? { sort: "name", target, isCertain: false } : undefined;
+  }
+
+  private isCommon(target: Target): boolean {
+    return new Set(this.view.usersOf(target).map(({ from }) => from.id.file)).size >= COMMON_USERS;
+  }
+
+  /** Many files spell a name one way, and just one object another. */
+  private isSlipFor(target: Target, link: Link): boolean {
+    const isAlone = this.view.usersOf({ ...target, name: link.name }).every(({ from }) => from === link.from);
+    return (
+      isAlone && this.isCommon(target) && !isPluralOf(link.name, target.name) && !isPluralOf(target.name, link.name)
+    );
   }
 
   /** Under `--against`: the cluster had it, and the change takes it away. */
@@ -197,10 +204,6 @@ export class Scales {
       ?.find(({ header }) => header.namespace === link.namespace || isClusterScopedKind(link.kind));
     return removed && { sort: "removed", removed, isCertain: removed.isPruned };
   }
-}
-
-function isBeside({ member }: Target, { from }: Link): boolean {
-  return areTogether(member, from) && folderOf(member.id.file) === folderOf(from.id.file);
 }
 
 const scales = new WeakMap<Group, Scales>();

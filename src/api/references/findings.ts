@@ -4,6 +4,7 @@ import { type Finding, type Related } from "../../model/finding.ts";
 import { describeObject, splitGroupKind } from "../../model/object.ts";
 import { asWritten } from "../../model/unknown.ts";
 import type { Evidence } from "./evidence.ts";
+import { HASHED } from "./likeness.ts";
 import { isClusterScoped, isDefinite, type Link, type Target } from "./view.ts";
 
 const MOST_LISTED = 5;
@@ -55,6 +56,10 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
       };
     case "kind": {
       const kind = kindName(evidence.target.kind);
+      if (HASHED.test(name)) {
+        const message = `kustomize gives this reference to a ${kindName(link.kind)} the hashed name of a ${kind}`;
+        return { at, message, help: "give the two different names", related: [placeOf(evidence.target)] };
+      }
       return {
         at: link.kindPath ? from.at(...link.kindPath) : at,
         message: `${missing}: that is the name of a${/^[AEIOU]/.test(kind) ? "n" : ""} ${kind}`,

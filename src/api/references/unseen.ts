@@ -22,7 +22,15 @@ const GENERATORS = /\/[Kk]ustomization(?:\.ya?ml)?$/;
 /** Each search reads every file of the cluster. */
 const MOST_SEARCHES = 500;
 
-export function isBuiltin(kind: string): boolean {
+/** The kinds that are used by a name in free text, where we know of no reference. */
+const NAMED_IN_TEXT = new Set(["Secret", "ConfigMap", "PersistentVolumeClaim", "ServiceAccount"]);
+
+/** Scripts and programs make and read these, and hardly anything else. */
+function isScripted(kind: string): boolean {
+  return kind === "Secret" || kind === "ConfigMap";
+}
+
+function isBuiltin(kind: string): boolean {
   return isBuiltinGroup(splitGroupKind(kind).group);
 }
 
@@ -93,18 +101,21 @@ export class Unseen {
   /** Whether a script, a chart's values or an operator's resource names a link's target, and so may make it. */
   isSpokenOf(link: Link): boolean {
     const isReferrer = (member: Member): boolean => this.view.linksOf(member).some(({ name }) => name === link.name);
-    return isBuiltin(link.kind) && (this.mentioning(link.name)?.some((member) => !isReferrer(member)) ?? true);
+    const mayMake = (member: Member): boolean => !isReferrer(member) && (isScripted(link.kind) || isOperated(member));
+    return isBuiltin(link.kind) && (this.mentioning(link.name)?.some(mayMake) ?? true);
   }
 
   /** Whether nothing refers to a target, or so much as mentions it. `link` is the one that may be meant for it. */
   isUnused(target: Target, link: Link): boolean {
     const isApart = folderOf(target.member.id.file) !== folderOf(link.from.id.file);
     if ((target.member.batch.incomplete && isApart) || this.view.usersOf(target).length > 0) return false;
+    if (!NAMED_IN_TEXT.has(target.kind)) return true;
     const written = target.isMade ? target.name : (target.member.formerly?.at(-1)?.name ?? target.name);
     // A link to the same name elsewhere is no use of this one.
     const isOther = (member: Member): boolean =>
       member !== target.member &&
       member !== link.from &&
+      (isScripted(target.kind) || isOperated(member)) &&
       !this.view.linksOf(member).some(({ name }) => name === written);
     return this.mentioning(written)?.every((member) => !isOther(member)) ?? false;
   }
@@ -120,7 +131,9 @@ export class Unseen {
   /** Nothing once there have been too many searches. */
   private mentioning(name: string): readonly Member[] | undefined {
     if (!this.mentions.has(name) && this.mentions.size < MOST_SEARCHES) {
-      const word = new RegExp(`(?<![\\w-])${name.replace(/\W/g, "\\$&")}(?![\\w-])`);
+      const escaped = name.replace(/\W/g, "\\$&");
+      // A single word is in any prose, and so counts only where it ends a value or a line.
+      const word = new RegExp(`(?<![\\w.-])${escaped}${name.includes("-") ? "(?![\\w-])" : "[\"']?$"}`, "m");
       const { tree, sent } = this.context;
       // The content of a generated object is in other files than its own.
       const mayHold = (file: string): boolean => GENERATORS.test(file) || tree.text(file)?.includes(name) === true;
