@@ -7,7 +7,7 @@ import { loadChart, missingDependencies } from "../charts/chart.ts";
 import { isSupplied } from "../charts/crds.ts";
 import { chartFiles } from "../charts/files.ts";
 import { mayHoldMore, mergeValues, UNKNOWN_VALUES } from "../charts/merge.ts";
-import type { ChartPin } from "../model/chart.ts";
+import type { ChartPin, PulledCharts } from "../model/chart.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { KindName, KindSchema } from "../model/schema.ts";
 import type { Tree } from "../model/tree.ts";
@@ -39,7 +39,7 @@ export interface ChartKinds {
 }
 
 export function openChartKinds({ tree, plan, releases, settings }: Repository): ChartKinds {
-  const chartsFor = (file: string) => settings.environmentOf(file).stored.charts;
+  const chartsFor = (file: string): PulledCharts => settings.environmentOf(file).stored.charts;
   const suppliesOf = tree.memo.define(
     "chart-supplies",
     (id): Supply[] => {

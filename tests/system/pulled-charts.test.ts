@@ -90,7 +90,7 @@ kind: Service
 metadata:
   name: {{ .Release.Name }}
 spec:
-  type: {{ .Values.type | default "ClusterIP" | trim }}
+  type: {{ .Values.type | default "ClusterIP" }}
   ports:
     - name: http
       port: 80
@@ -122,9 +122,12 @@ spec:
   });
 
   test("that fails on a value says so there", async () => {
-    expect(await faults(await pulled(flux("\n    a: 2\n    type: 3")), "--render")).toEqual([
-      "app.yaml:10 render-failed",
-    ]);
+    expect(
+      await faults(
+        await pulled(flux("\n    a: 2\n    size: x"), { "templates/a.yaml": "a: {{ div 1 (int .Values.size) }}" }),
+        "--render",
+      ),
+    ).toEqual(["app.yaml:10 render-failed"]);
   });
 
   test("has a fault that is also found without Helm reported once", async () => {

@@ -54,7 +54,7 @@ export function inputsOf(tree: Tree, request: KustomizeRequest): Inputs {
   };
   const doubt = (at: Finding["at"], message: string): void =>
     void inputs.remotes.push({ at, message, help: REMOTE_HELP });
-  const typeOf = (path: string) => (request.hidden?.has(path) ? undefined : tree.typeOf(path));
+  const typeOf: Tree["typeOf"] = (path) => (request.hidden?.has(path) ? undefined : tree.typeOf(path));
 
   function load(setting: Setting, folder: string, mayBeRepository = false): string | undefined {
     // A generator's file may be given as `key=path`.

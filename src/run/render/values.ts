@@ -13,7 +13,7 @@ export function placeOfValue(values: MergedValues, paths: readonly Path[]): Loca
 
 /**
  * Where a field of the output came from. `named` are the values that its line in the template reads. Failing those, it
- * is the one value that is equal, and lies under the same key.
+ * is the one value that is equal, and whose path ends the most like its own.
  */
 export function sourceOfField(
   values: MergedValues,
@@ -28,8 +28,11 @@ export function sourceOfField(
       ? jsonEquals(value, field)
       : asWritten(String(value)) === String(field);
   const exact = named.filter((other) => isField(valueAt(values.written, other)));
-  const alike =
-    exact.length > 0 ? exact : likeliest(preferringGiven(values, pathsTo(values.written, path.at(-1), isField)), path);
+  const equal = pathsTo(values.written, isField);
+  // Charts rename values, but a word is seldom the same by chance.
+  const isTelling = typeof field === "string" && field.length > 3;
+  const near = equal.filter((other) => isTelling || isSameStep(other.at(-1), path.at(-1)));
+  const alike = exact.length > 0 ? exact : likeliest(preferringGiven(values, near), path);
   return placeOfValue(values, alike.length === 1 ? alike : named);
 }
 
@@ -39,24 +42,22 @@ function preferringGiven(values: MergedValues, paths: readonly Path[]): Path[] {
   return given.length > 0 ? given : written;
 }
 
-function pathsTo(
-  holder: Json | undefined,
-  key: Step,
-  fits: (value: Json | undefined) => boolean,
-  path: Path = [],
-): Path[] {
+function isSameStep(a: Step, b: Step): boolean {
+  return a === b || (typeof a === "number" && typeof b === "number");
+}
+
+function pathsTo(holder: Json | undefined, fits: (value: Json | undefined) => boolean, path: Path = []): Path[] {
   const steps = isList(holder) ? [...holder.keys()] : isObject(holder) ? Object.keys(holder) : [];
   return steps.flatMap((step) => {
-    const isSameKey = typeof key === "number" ? typeof step === "number" : step === key;
     const inner = child(holder, step);
-    return isSameKey && fits(inner) ? [[...path, step]] : pathsTo(inner, key, fits, [...path, step]);
+    return fits(inner) ? [[...path, step]] : pathsTo(inner, fits, [...path, step]);
   });
 }
 
 function likeliest(found: readonly Path[], path: Path): Path[] {
   const likeness = found.map((other) => {
     let count = 0;
-    while (count < other.length && other.at(-1 - count) === path.at(-1 - count)) count++;
+    while (count < other.length && isSameStep(other.at(-1 - count), path.at(-1 - count))) count++;
     return count;
   });
   const best = likeness.reduce((a, b) => Math.max(a, b), 0);
