@@ -2,6 +2,7 @@ import {
   absolute,
   defineBatchRule,
   defineCollector,
+  foldersAbove,
   grouped,
   isUnknown,
   type Json,
@@ -47,12 +48,17 @@ export default defineBatchRule({
   check(objects, { tree, report }) {
     for (const { member, fact } of objects.facts(copies)) {
       for (const ofSource of grouped(fact, ({ parts }) => parts[0]).values()) {
-        const missing = ofSource.filter(({ parts }) => !tree.typeOf(absolute(tree.root, parts[1])));
-        // The source is taken for this repository when most of its paths are here.
-        for (const { path, parts } of missing.length * 3 <= ofSource.length ? missing : []) {
+        const missingFrom = (top: string): Copy[] =>
+          ofSource.filter(({ parts }) => !tree.typeOf(absolute(top, parts[1])));
+        // The source is this repository, or an artifact of one of its folders, when most of its paths are there.
+        const top = foldersAbove(tree, member.id.file).findLast(
+          (folder) => missingFrom(folder).length * 3 <= ofSource.length,
+        );
+        if (top === undefined) continue;
+        for (const { path, parts } of missingFrom(top)) {
           const [alias, fixed, rest] = parts;
-          if (mayBeSupplied(tree, absolute(tree.root, fixed))) continue;
-          const near = nearestPath(tree, tree.root, fixed);
+          if (mayBeSupplied(tree, absolute(top, fixed))) continue;
+          const near = nearestPath(tree, top, fixed);
           const effect = "the generator fails, and its artifacts are not brought up to date";
           report(missingPath(member.at(...path), fixed, near && alias + near + rest, effect));
         }

@@ -1,5 +1,6 @@
 import applicationSets from "./application-sets.ts";
 import artifactPathNotFound from "./artifact-path-not-found.ts";
+import chartPathNotFound from "./chart-path-not-found.ts";
 import claimedTwice from "./claimed-twice.ts";
 import placeholderLeft from "./placeholder-left.ts";
 import projectForbids from "./project-forbids.ts";
@@ -9,6 +10,7 @@ import variableNotSubstituted from "./variable-not-substituted.ts";
 export default [
   ...applicationSets,
   artifactPathNotFound,
+  chartPathNotFound,
   claimedTwice,
   placeholderLeft,
   projectForbids,

@@ -33,7 +33,7 @@ export * from "../model/schema.ts";
 export * from "../model/selectors.ts";
 export * from "../model/trace.ts";
 export type { Tree } from "../model/tree.ts";
-export { globPattern, isChart } from "../model/tree-walk.ts";
+export { foldersAbove, globPattern, isChart } from "../model/tree-walk.ts";
 export * from "../model/unit.ts";
 export * from "../model/unknown.ts";
 export { maySelect } from "../plan/application-sets/generators.ts";

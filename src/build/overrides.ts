@@ -1,9 +1,9 @@
 import { isList, isObject, type Json, listAt, type Path, setKey } from "../base/json.ts";
 import { type Built, revise, type Writer } from "../model/built.ts";
-import type { Location } from "../model/finding.ts";
+import type { Location, Reported } from "../model/finding.ts";
 import type { Tree } from "../model/tree.ts";
 import { asWritten } from "../model/unknown.ts";
-import { readManifests } from "./files.ts";
+import { readSettings } from "./kustomize/settings-file.ts";
 
 /** A value, and where a Flux or Argo CD object gives it. */
 export interface Override {
@@ -20,11 +20,21 @@ export function writerAt(at: Location, depth: number): Writer {
   return (path, part) => ({ ...below(at, ...path.slice(depth)), part });
 }
 
-/** Nothing when it cannot be read, which kustomize will say. */
-export function readKustomization(tree: Tree, file: string): Built | undefined {
-  const { objects, findings } = readManifests(tree, file);
-  if (findings.some(({ outcome }) => outcome !== "dropped")) return undefined;
-  return objects[0] ?? { value: {}, id: { file, document: 0 } };
+/** The kustomization that Flux or Argo CD hands to kustomize. */
+export interface Edited {
+  /** Absent when that is the folder's own, as it is written. */
+  readonly kustomization?: Built;
+  readonly findings: readonly Reported[];
+}
+
+/** A file that is left as it is, or cannot be read, is kustomize's to read and to fault. */
+export function editKustomization(tree: Tree, file: string, edit: (own: Built) => Required<Edited>): Edited {
+  const text = tree.text(file);
+  const { root, findings = [] } = text === undefined ? {} : readSettings(file, text);
+  if (!root || (root.isSet && !isObject(root.value))) return { findings: [] };
+  const edited = edit(root.object);
+  if (edited.kustomization === root.object) return { findings: edited.findings };
+  return { kustomization: edited.kustomization, findings: [...findings, ...edited.findings] };
 }
 
 export function setSetting(kustomization: Built, key: string, { value, at }: Override): Built {

@@ -1,14 +1,16 @@
-import { child, stringsAt, valueAt } from "../base/json.ts";
+import { child, stringAt, stringsAt, valueAt } from "../base/json.ts";
 import { absolute, folderOf } from "../base/paths.ts";
 import type { Build } from "../model/built.ts";
-import { type Location, type Reported, reported } from "../model/finding.ts";
+import { reported } from "../model/finding.ts";
 import { idText } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
-import type { Declaration, Unit, UnitId } from "../model/unit.ts";
+import type { Unit, UnitId } from "../model/unit.ts";
 import type { Plan } from "../plan/plan.ts";
-import { placeKey, type Traced, traceFinding, type Written } from "../report/trace.ts";
+import { type Objects, placeKey, type Traced, traceFinding, type Written } from "../report/trace.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import type { Repository } from "./repository.ts";
+
+const NAMING_LABEL = /^(?:app|name|component|app\.kubernetes\.io\/(?:name|instance|component)) *==?/;
 
 /** What became of one patch's `target` in one unit. */
 export interface Target {
@@ -21,8 +23,11 @@ export interface Target {
 export function targetsOf({ uses = [], fails }: Build, { source }: Unit, { objects, tree }: Repository): Target[] {
   return uses.flatMap(({ at, idle }) => {
     const written = traceFinding(reported("", "unchecked", { at, message: "" }), objects).at;
-    if (at.built && "declaration" in source && isStanding(at, written, idle, source.declaration)) return [];
-    const isIdle = idle && !fails && !awaitsObjects(written, tree);
+    // A patch that a parent hands down is a default for all its children.
+    const isOwn = !("declaration" in source) || idText(written.object) === idText(source.declaration.at.object);
+    if (at.built && (written.inside || !isOwn)) return [];
+    const isIdle =
+      idle && !fails && !awaitsObjects(written, tree) && (idle.suggestion || isForOneObject(written, objects));
     return {
       place: placeKey(written),
       file: written.object.file,
@@ -39,11 +44,13 @@ function awaitsObjects({ object: { file } }: Written, tree: Tree): boolean {
   return resources.some((path) => tree.typeOf(path) === "file" && objectsIn(tree, path).length === 0);
 }
 
-/** A patch that a parent hands down, or one for whichever objects have a kind or a label, need not apply to any today. */
-function isStanding(at: Location, written: Written, idle: Reported | undefined, declaration: Declaration): boolean {
-  if (written.inside || idText(written.object) !== idText(declaration.at.object)) return true;
-  const target = valueAt(declaration.object, at.path.slice(declaration.at.path.length));
-  return !!idle && !idle.suggestion && !child(target, "name");
+/** A target for whichever objects opt in by a mark, or in a shared list for all of a kind, need not match today. */
+function isForOneObject({ object, path }: Written, objects: Objects): boolean {
+  const holder = objects.written(object);
+  const target = valueAt(holder, path);
+  const selector = stringAt(target, "labelSelector") ?? stringAt(target, "annotationSelector");
+  if (!target || child(target, "name")) return true;
+  return selector ? NAMING_LABEL.test(selector) : path[0] !== "spec" && child(holder, "kind") !== "Component";
 }
 
 /** The patches of a unit that match nothing in any unit: a Component's may be meant for another overlay. */

@@ -46,6 +46,19 @@ test("the spec is merged into the folder's kustomization", () => {
   expect(built.spec.template.metadata.labels).toEqual({ app: "web" });
 });
 
+describe("an unknown key", () => {
+  const files = {
+    "app/a.yaml": configMap(IN_SHOP),
+    "app/kustomization.yaml": { resources: ["a.yaml"], namePrefx: "a-" },
+  };
+  scenario("is lost from the kustomization at the path", app(files), ["app/kustomization.yaml: error ignored-setting"]);
+  scenario(
+    "and refused in a base",
+    app({ ...files, "top/kustomization.yaml": { resources: ["../app"] } }, { path: "./top" }),
+    ["app/kustomization.yaml: error invalid-kustomization"],
+  );
+});
+
 describe("the artifact", () => {
   const twice = { "app/a.yaml": configMap(IN_SHOP), "app/old/a.yaml": configMap(IN_SHOP) };
   const refused = ["app/old/a.yaml: error duplicate-object"];

@@ -19,12 +19,13 @@ interface Editing {
   readonly faults: Finding[];
 }
 
-export interface Edited {
-  readonly kustomization: Built;
-  readonly faults: readonly Finding[];
-}
-
-export function withOptions(tree: Tree, own: Built, folder: string, contents: ArgoContents, application: Json): Edited {
+export function withOptions(
+  tree: Tree,
+  own: Built,
+  folder: string,
+  contents: ArgoContents,
+  application: Json,
+): { kustomization: Built; faults: readonly Finding[] } {
   const options = contents.settings.kustomize;
   if (!isObject(options)) return { kustomization: own, faults: [] };
   const editing: Editing = {

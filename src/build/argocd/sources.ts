@@ -14,7 +14,7 @@ import type { BuildContext } from "../builder.ts";
 import { buildOfBadPath, failure, notBuilt } from "../declared-path.ts";
 import { readManifests, skippedFinding } from "../files.ts";
 import { argoRelease } from "../helm/argocd.ts";
-import { below, readKustomization } from "../overrides.ts";
+import { below, editKustomization } from "../overrides.ts";
 import { withOptions } from "./kustomization.ts";
 
 const effect = "Argo CD cannot generate the manifests, and syncs nothing";
@@ -57,15 +57,19 @@ function buildKustomization(
   { object }: Declaration,
   context: BuildContext,
 ): WholeBuild {
-  const own = readKustomization(context.tree, file);
-  const edited = own && withOptions(context.tree, own, folder, contents, object);
-  const kustomization = edited?.kustomization === own ? undefined : edited?.kustomization;
+  const { kustomization, findings } = editKustomization(context.tree, file, (own) => {
+    const { kustomization: edited, faults } = withOptions(context.tree, own, folder, contents, object);
+    return {
+      kustomization: edited,
+      findings: faults.map((fault) => reported("invalid-source", "rejected", { effect, ...fault })),
+    };
+  });
   let build = context.kustomize({ folder, kustomization, restrictsLoading: true });
   if (build.fails && liftsLoadRestrictions(context.tree)) {
     build = context.kustomize({ folder, kustomization, restrictsLoading: false });
   }
-  const faults = (edited?.faults ?? []).map((fault) => reported("invalid-source", "rejected", { effect, ...fault }));
-  return faults.length > 0 ? { ...build, findings: [...build.findings, ...faults], fails: true } : build;
+  const fails = build.fails || findings.some(({ outcome }) => outcome === "rejected");
+  return { ...build, findings: [...build.findings, ...findings], fails };
 }
 
 /** `kustomize.buildOptions` stands in a ConfigMap, a patch of it, a chart's values or an operator's resource. */

@@ -48,9 +48,9 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
     return failure("path-not-found", { at, message, effect, help });
   }
 
-  const kustomization = kustomizationOf(tree, source, contents);
+  const { kustomization, findings } = kustomizationOf(tree, source, contents);
   const build = context.kustomize({ folder, kustomization, restrictsLoading: false, hidden });
-  const faults: Reported[] = [];
+  const faults = [...findings];
   const postBuild = postBuildOf(tree, source, faults);
   const changes = [child(spec, "patches"), child(spec, "components"), ...listAt(spec, "components")];
   const objects = build.objects

@@ -5,7 +5,8 @@ import { shown } from "../../model/tree-walk.ts";
 const POLICIES = ["MutatingAdmissionPolicy", "MutatingPolicy", "ClusterPolicy", "Policy", "Assign"];
 /** A webhook mostly comes in a chart, of which only the name is in view. */
 const WEBHOOK_PATH = /(?:kustomiz|flux)[\w-]*mutating-webhook/i;
-const INSTALLATION_PATH = /(?:^|\/)(?:gotk-components\.yaml$|flux-instance\/|flux(?:-system)?\/kustomization\.yaml$)/;
+const INSTALLATION_PATH =
+  /(?:^|\/)gotk-components\.yaml$|(?:flux|bootstrap).*\/(?:kustomization|values|helm-?release)\.yaml$/;
 const BEFORE_STRICT =
   /(?:# Flux Version: |flux2\/manifests\/install\?ref=|flux-manifests:|distribution:\s(?:.*\n){0,4}? *version: *["']?)v?(?:0\.\d+|2\.[0-8])\./;
 
