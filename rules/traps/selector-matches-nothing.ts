@@ -56,7 +56,7 @@ const byOwnLabels = once(
   (objects: Group) => new LabelIndex(podsOf(objects).map((pods) => ({ ...pods, labels: pods.ownLabels, pods }))),
 );
 
-/** The workload that has the selector's labels itself, or whose pods lack just one of several. */
+/** The workload that has the selector's labels itself, or whose pods lack just one, which has its name. */
 function meantBy({ header: { namespace }, batch }: Member, selector: Selector, objects: Group): Pods | undefined {
   if (batch.incomplete) return undefined;
   const labelled = byOwnLabels(objects).certain(namespace, selector);
@@ -64,7 +64,9 @@ function meantBy({ header: { namespace }, batch }: Member, selector: Selector, o
   for (const wanted of selector.length > 1 ? selector : []) {
     const rest = selector.filter((other) => other !== wanted);
     const [pods, another] = SET_AT_RUN_TIME.test(wanted.key) ? [] : podIndexOf(objects).certain(namespace, rest);
-    if (pods && !another && pods.member.batch === batch && !Object.hasOwn(pods.labels, wanted.key)) return pods;
+    if (!pods || another || pods.member.batch !== batch || Object.hasOwn(pods.labels, wanted.key)) continue;
+    // The rest may be labels that kustomize gives to everything.
+    if (wanted.values?.some((value) => pods.member.header.name?.includes(value))) return pods;
   }
   return undefined;
 }

@@ -107,9 +107,10 @@ export class Unseen {
 
   /** Whether nothing refers to a target, or so much as mentions it. `link` is the one that may be meant for it. */
   isUnused(target: Target, link: Link): boolean {
-    const isApart = folderOf(target.member.id.file) !== folderOf(link.from.id.file);
-    if ((target.member.batch.incomplete && isApart) || this.view.usersOf(target).length > 0) return false;
+    if (this.view.usersOf(target).length > 0) return false;
     if (!NAMED_IN_TEXT.has(target.kind)) return true;
+    // What could not be built may use it.
+    if (target.member.batch.incomplete && folderOf(target.member.id.file) !== folderOf(link.from.id.file)) return false;
     const written = target.isMade ? target.name : (target.member.formerly?.at(-1)?.name ?? target.name);
     // A link to the same name elsewhere is no use of this one.
     const isOther = (member: Member): boolean =>
