@@ -11,6 +11,7 @@ import {
   jsonEquals,
   type Location,
   type Member,
+  type Related,
   stringAt,
   valueAt,
 } from "../../src/api/index.ts";
@@ -83,7 +84,10 @@ function checkPair(first: Member, second: Member, told: Set<string>, { sent, rep
   const isOneFile = first.id.file === second.id.file;
   if (isOneFile) told.add(pair);
   const object = second.at("metadata", "name");
-  const owner = (member: Member) => ({ at: pathOf(member.batch) ?? object, label: `${member.batch.label} applies it` });
+  const owner = (member: Member): Related => ({
+    at: pathOf(member.batch) ?? object,
+    label: `${member.batch.label} applies it`,
+  });
   report({
     at: isOneFile ? owner(second).at : object,
     message: `${first.batch.label} and ${second.batch.label} both apply ${describeObject(second.header)}`,
@@ -115,6 +119,6 @@ function isShared(value: Json): boolean {
 }
 
 /** Each applier adds labels of its own. */
-function withoutMetadata({ metadata: _, ...rest }: JsonObject): Json {
-  return rest;
+function withoutMetadata(object: JsonObject): Json {
+  return { ...object, metadata: null };
 }

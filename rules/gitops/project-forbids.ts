@@ -143,7 +143,7 @@ function checkObjects(
     const { namespace } = header;
     if (!namespaced || !namespace || namespace === destination) continue;
     // With a cluster that it does not permit at all, the Application itself is at fault.
-    const refuses = (other: string) =>
+    const refuses = (other: string): boolean | undefined =>
       project.refusal((permissions) => !permitsDestination(permissions, target, other));
     if (refuses(namespace) && !refuses(destination ?? "")) {
       tell(member, ["metadata", "namespace"], `the namespace ${quoted(namespace)}`, "destinations");

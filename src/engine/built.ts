@@ -1,6 +1,6 @@
 import { type JsonObject, stringAt, valueAt } from "../base/json.ts";
 import type { ApplierName } from "../model/applier.ts";
-import { type Built, type Gap, wholeGap } from "../model/built.ts";
+import { type Built, formsOf, type Gap, wholeGap } from "../model/built.ts";
 import { type Reported, reported } from "../model/finding.ts";
 import type { Coverage } from "../model/report.ts";
 import type { Unit } from "../model/unit.ts";
@@ -23,7 +23,8 @@ export function checkBuilt(built: Built, applier: ApplierName | undefined, setup
       (whole?.reason === "patch" && isAboutVersion(finding)) ||
       (!applier && !setup.literal && isNullTimestamp(finding, built.value));
     const gaps = built.gaps?.map((gap) => gapFinding(built, gap)) ?? [];
-    return { ...result, findings: [...gaps, ...result.findings].filter((finding) => !isMoot(finding)) };
+    const own = applier === "flux" ? result.findings.map((finding) => asSubstituted(finding, built)) : result.findings;
+    return { ...result, findings: [...gaps, ...own].filter((finding) => !isMoot(finding)) };
   } catch (error) {
     const findings = [internalError("decoding", { object: built.id, path: [] }, error)];
     return { findings, records: [], hasSchema: false };
@@ -58,6 +59,15 @@ function gapFinding({ id }: Built, { path, part, message, reason }: Gap): Report
       ? "run with --literal to check this as a whole object"
       : "run with --render to check what the real program makes of it";
   return reported("partial-object", "unchecked", { at, message, help });
+}
+
+/** To quote a variable is no cure for its type, since Flux substitutes in YAML that has lost its quotes. */
+function asSubstituted(finding: Reported, built: Built): Reported {
+  const { rule, at } = finding;
+  if (rule !== "wrong-type" || typeof valueAt(built.value, at.path) === "string") return finding;
+  if (![...formsOf(built)].some(({ value }) => stringAt(value, ...at.path)?.includes("${"))) return finding;
+  const help = "Flux drops the quotes around a variable: for a string, put them in its value, as in `PORT: '\"80\"'`";
+  return { ...finding, help, fix: undefined };
 }
 
 /** Beside a `target`, a patch's own apiVersion counts for nothing. */

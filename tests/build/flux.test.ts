@@ -109,6 +109,11 @@ describe("postBuild", () => {
   });
   scenario("may be added by a policy", app({ ...port, "policy.yaml": policy }));
 
+  test("does not advise quotes that Flux would drop", async () => {
+    const { findings } = await checkFiles(textsOf(app(using("${PORT}"), VARIABLES)));
+    expect(findings.find(({ rule }) => rule === "wrong-type")?.help).toContain("put them in its value");
+  });
+
   test("names no variable of a Secret", async () => {
     const login = object("v1", "Secret", IN_SHOP, { stringData: { a: "hun${ter2}", b: "${hunter3[" } });
     const { findings } = await checkFiles(textsOf(app({ "app/a.yaml": login }, VARIABLES)));

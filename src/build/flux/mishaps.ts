@@ -59,7 +59,7 @@ function findingOf(object: Built, mishap: Mishap, variables: Variables, erases: 
   const written = /^.*?(?:\}|$)/m.exec(mishap.text.slice(mishap.start))?.[0] ?? "";
   return reported("invalid-substitution", "rejected", {
     at: locate(object, mishap, mishap.start, mishap.start + written.length),
-    message: `Flux cannot read ${isSecret(object, mishap) ? "this" : quoted(written)} as a variable`,
+    message: `Flux cannot read ${isSecret(object, mishap) ? "this" : quoted(written)} as a variable${lineIn(object, mishap, mishap.start)}`,
     effect: FAILS,
     help: `if it is not meant for Flux, double the \`$\`, ${TURN_OFF}`,
     related,
@@ -80,7 +80,7 @@ function undefinedVariable(
   // Nothing reads the prose of a CRD, and a Flux that would fail on it has its own CRDs marked.
   if (object.value.kind === "CustomResourceDefinition" && place.path.at(-1) === "description") return undefined;
   const isHidden = isSecret(object, place);
-  const name = isHidden ? "a variable here" : quoted(`\${${use.name}}`);
+  const name = (isHidden ? "a variable here" : quoted(`\${${use.name}}`)) + lineIn(object, place, use.start);
   const digitsOf = (text: string): string => text.replace(/\D/g, "");
   const near = isOwn
     ? undefined
@@ -139,8 +139,11 @@ function isSecret({ value }: Built, { path }: Place): boolean {
 
 function locate(object: Built, { path, part, text }: Place, start = 0, end = text.length): Location {
   const { at, isAltered } = trace(object, path, part);
-  if (isAltered || !text.includes("\n")) return at;
-  const span = new Lines(text).spanOf({ start, end });
-  // A generator's file is the string itself.
-  return at.isVerbatim ? { ...at, inside: span } : at.span && at.path.length === 0 ? { ...at, span } : at;
+  return isAltered || !at.isVerbatim ? at : { ...at, inside: new Lines(text).spanOf({ start, end }) };
+}
+
+/** A generator's file is located by its entry, so the line has to be said. */
+function lineIn(object: Built, { path, part, text }: Place, start: number): string {
+  const isLocated = !text.includes("\n") || trace(object, path, part).at.isVerbatim;
+  return isLocated ? "" : ` (line ${text.slice(0, start).split("\n").length})`;
 }
