@@ -1,6 +1,6 @@
 import type { NodeSelectorTerm, Pod, PodSpec } from "../../schemas/types.d.ts";
 import { child, type Difference, type Field, holdsUnknown, identityOf, isObject, listAt } from "../../src/api/index.ts";
-import { type Changes, isUnder } from "./changes.ts";
+import { type Changes, isUnder, unlessItIs } from "./changes.ts";
 
 const JUDGED_APART = [
   "activeDeadlineSeconds",
@@ -10,7 +10,8 @@ const JUDGED_APART = [
   "initContainers.*.image",
 ];
 /** Admission fills these in where they are left out, so a first value may be the one that the Pod has. */
-const FILLED_IN = ["serviceAccountName", "nodeName", "priority", "preemptionPolicy", "priorityClassName", "overhead"];
+const FILLED_IN = ["serviceAccountName", "nodeName", "priority", "preemptionPolicy", "overhead"];
+const USUALLY_GIVEN: readonly unknown[] = ["default", 0, "PreemptLowerPriority"];
 const FROZEN_ANNOTATION = /^container\.apparmor\.security\.beta\.kubernetes\.io\/|^kubernetes\.io\/config\.mirror$/;
 
 export function checkPod(changes: Changes<Pod>): void {
@@ -18,10 +19,20 @@ export function checkPod(changes: Changes<Pod>): void {
   const [spec, was] = [object.at("spec"), old.at("spec")];
   const isGated = !was.at("schedulingGates").empty;
   const isApart = (change: Difference): boolean =>
-    JUDGED_APART.some((path) => isUnder(change, `spec.${path}`)) || (isGated && isAboutNodes(change));
+    JUDGED_APART.some((path) => isUnder(change, `spec.${path}`)) ||
+    isDropped(change, "spec", context.minor) ||
+    (isGated && isAboutNodes(change, "spec"));
   const others = context.differences(spec).filter((change) => !isApart(change));
   const rule = "only the images, `activeDeadlineSeconds` and added `tolerations` can change";
-  changes.refuse(others.map(withAdmissionInMind), rule);
+  const certain = others.filter((change) => !isFilledIn(change));
+  const unusual = others.filter(({ after }) => !USUALLY_GIVEN.includes(after));
+  if (certain.length > 0) changes.refuse(certain, rule);
+  else if (unusual.length > 0) changes.refuse(unusual, rule, unlessItIs("what the Pod was given"));
+  else
+    changes.refuse(
+      others.map((change) => ({ ...change, isUnsure: true })),
+      rule,
+    );
   checkDeadline(changes, spec, was);
   checkLists(changes, spec, was);
   if (isGated) checkNarrowing(changes, spec, was);
@@ -32,17 +43,21 @@ export function checkPod(changes: Changes<Pod>): void {
   );
 }
 
-function withAdmissionInMind(change: Difference): Difference {
-  const [, key] = change.path;
-  const isAnotherAccount = key === "serviceAccountName" && change.after !== "default";
-  const mayBeSame = change.before === undefined && FILLED_IN.includes(String(key)) && !isAnotherAccount;
-  return mayBeSame && key !== "priorityClassName" ? { ...change, isUnsure: true } : change;
+function isFilledIn({ path, before, after }: Difference): boolean {
+  const key = String(path[1]);
+  return before === undefined && FILLED_IN.includes(key) && (key !== "serviceAccountName" || after === "default");
 }
 
-function isAboutNodes(change: Difference): boolean {
-  if (isUnder(change, "spec.nodeSelector") || isUnder(change, "spec.affinity.nodeAffinity")) return true;
+/** `spec` is the path of a pod's spec. */
+export function isAboutNodes(change: Difference, spec: string): boolean {
+  if (isUnder(change, `${spec}.nodeSelector`) || isUnder(change, `${spec}.affinity.nodeAffinity`)) return true;
   const keys = [change.before, change.after].flatMap((value) => (isObject(value) ? Object.keys(value) : []));
-  return change.path.length === 2 && isUnder(change, "spec.affinity") && keys.join() === "nodeAffinity";
+  return change.path.join(".") === `${spec}.affinity` && keys.every((key) => key === "nodeAffinity");
+}
+
+/** Until its feature gate is on, the server drops the `restartPolicy` of a container that is no init container. */
+export function isDropped(change: Difference, spec: string, minor: number): boolean {
+  return minor < 35 && isUnder(change, `${spec}.containers.*.restartPolicy`);
 }
 
 function checkDeadline(changes: Changes<Pod>, spec: Field<PodSpec>, was: Field<PodSpec>): void {

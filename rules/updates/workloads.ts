@@ -1,9 +1,11 @@
 import type { Job, StatefulSet } from "../../schemas/types.d.ts";
 import { type Difference, isObject } from "../../src/api/index.ts";
 import { type Changes, isUnder } from "./changes.ts";
+import { isAboutNodes, isDropped } from "./pod.ts";
 
-const SCHEDULING = ["nodeSelector", "tolerations", "schedulingGates", "affinity.nodeAffinity"];
-const FREE_WHILE_SUSPENDED = ["metadata.labels", "metadata.annotations", ...SCHEDULING.map((key) => `spec.${key}`)];
+const POD = "spec.template.spec";
+const FREE_WHILE_SUSPENDED = ["metadata.labels", "metadata.annotations", "spec.tolerations", "spec.schedulingGates"];
+const GENERATED_LABEL = /^(?:batch\.kubernetes\.io\/)?(?:controller-uid|job-name)$/;
 
 export function checkStatefulSet(changes: Changes<StatefulSet>): void {
   const spec = changes.object.at("spec");
@@ -21,15 +23,23 @@ export function checkJob(changes: Changes<Job>): void {
     changes.frozen(completions, "unless it stays equal to `parallelism`");
   }
   const isSuspended = old.at("suspend").value !== false;
-  const isResizing = (change: Difference): boolean =>
-    changes.context.minor >= 36 && isUnder(change, "spec.template.spec.*.*.resources");
-  changes.frozen(spec.at("template"), "", (change) => isSuspended && (isAboutScheduling(change) || isResizing(change)));
+  const { minor } = changes.context;
+  const isFree = (change: Difference): boolean =>
+    (isAboutScheduling(change) && !(old.at("manualSelector").empty && losesGeneratedLabel(change))) ||
+    (minor >= 36 && isUnder(change, `${POD}.*.*.resources`));
+  changes.frozen(spec.at("template"), "", (change) => isDropped(change, POD, minor) || (isSuspended && isFree(change)));
 }
 
 /** A Job that has never run may still be told where to. */
 function isAboutScheduling(change: Difference): boolean {
-  if (FREE_WHILE_SUSPENDED.some((path) => isUnder(change, `spec.template.${path}`))) return true;
+  if (isAboutNodes(change, POD) || FREE_WHILE_SUSPENDED.some((path) => isUnder(change, `spec.template.${path}`)))
+    return true;
   const keys = [change.before, change.after].flatMap((value) => (isObject(value) ? Object.keys(value) : []));
-  if (change.path.length === 4 && isUnder(change, "spec.template.spec.affinity")) return keys.join() === "nodeAffinity";
-  return change.path.length === 3 && keys.every((key) => key === "labels" || key === "annotations");
+  return (
+    change.path.join(".") === "spec.template.metadata" && keys.every((key) => key === "labels" || key === "annotations")
+  );
+}
+
+function losesGeneratedLabel({ path, after }: Difference): boolean {
+  return path[2] === "metadata" && after === undefined && (path.length === 3 || GENERATED_LABEL.test(String(path[4])));
 }

@@ -1,17 +1,25 @@
-import { child, type JsonObject, stringAt, valueAt } from "../base/json.ts";
+import { child, type Json, type JsonObject, stringAt, valueAt } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
 import { holdsUnknown } from "../model/unknown.ts";
 import { addFault, here, type Walk } from "./walk.ts";
 
 const SNAPSHOTS = "snapshot.storage.k8s.io";
 
+function groupFor(source: Json): string | undefined {
+  const kind = stringAt(source, "kind");
+  return kind === "VolumeSnapshot" ? SNAPSHOTS : kind === "PersistentVolumeClaim" ? "" : undefined;
+}
+
+/** It is a claim or a snapshot, or may be. */
+export function isKnownSource(source: Json): boolean {
+  return holdsUnknown(source) || (stringAt(source, "apiGroup") ?? "") === groupFor(source);
+}
+
 /** Unless it has a `dataSourceRef` too, a claim loses a `dataSource` that is neither a claim nor a snapshot. */
 export function checkDataSourceKept(claim: JsonObject, walk: Walk): void {
   const source = valueAt(claim, ["spec", "dataSource"]);
-  if (!source || holdsUnknown(source) || child(claim.spec, "dataSourceRef")) return;
-  const [kind = "", group = ""] = [stringAt(source, "kind"), stringAt(source, "apiGroup")];
-  const wanted = kind === "VolumeSnapshot" ? SNAPSHOTS : kind === "PersistentVolumeClaim" ? "" : undefined;
-  if (group === wanted) return;
+  if (!source || isKnownSource(source) || child(claim.spec, "dataSourceRef")) return;
+  const wanted = groupFor(source);
   addFault(walk, "silent-loss", {
     at: { ...here(walk, "spec", "dataSource"), part: "key" },
     outcome: "dropped",

@@ -10,7 +10,7 @@ import type { ObjectId } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 import { differencesAt } from "./differences.ts";
 import { type Forms, type Method, merged } from "./merge.ts";
-import { changeInWords } from "./wording.ts";
+import { changeInWords, pathInWords } from "./wording.ts";
 
 /** The rules whose findings on a new custom resource `judgeCustomUpdate` gives anew, as they are for an update. */
 export const REJUDGED: readonly string[] = [
@@ -21,6 +21,7 @@ export const REJUDGED: readonly string[] = [
   "cel-rule",
 ];
 const RATCHETS_SINCE = 30;
+const LAST_SEEN_TO_NULL = 34;
 
 interface Setting {
   readonly id: ObjectId;
@@ -39,7 +40,10 @@ export function judgeCustomUpdate(forms: Forms<JsonObject>, { id, kind, method, 
     return status === undefined || kind.statusSubresource ? rest : { ...rest, status };
   };
   const old = read(forms.stored);
-  const sent = read(merged({ ...forms, stored: old }, kind, method));
+  const whole = merged({ ...forms, stored: old }, kind, method);
+  const nulls = method === "server-side" ? nullsIn(whole, forms.after, { id, kind, method, minor }) : [];
+  if (nulls.length > 0) return nulls;
+  const sent = read(whole);
   const earlier = correlate(old, sent, kind.schema);
   const ratchets = minor >= RATCHETS_SINCE;
 
@@ -61,6 +65,20 @@ export function judgeCustomUpdate(forms: Forms<JsonObject>, { id, kind, method, 
     ? []
     : verdictsOnUpdate(value, kind.schema, { minor, earlier, ratchets });
   return [...faults.map(({ finding }) => finding), ...verdicts.map((verdict) => findingOf(verdict, id, kind, sent))];
+}
+
+/** The nulls that server-side apply hands to validation: those that are written, and the maps that it has emptied. */
+function nullsIn(whole: JsonObject, after: JsonObject, { id, kind, minor }: Setting): Reported[] {
+  const walk = startWalk(id, false, "the applier");
+  pruneResource(whole, kind.schema, walk);
+  return walk.faults.flatMap(({ finding }) => {
+    const { at } = finding;
+    if (valueAt(whole, at.path) !== null || (at.path[0] === "status" && kind.statusSubresource)) return [];
+    if (valueAt(after, at.path) === null) return finding;
+    const message = `server-side apply makes ${pathInWords(at.path)} null when it takes out the last entry, and its schema allows no null`;
+    const help = "remove the field, in place of writing `{}`";
+    return minor <= LAST_SEEN_TO_NULL ? reported("left-behind", "rejected", { at, message, help }) : [];
+  });
 }
 
 function findingOf(verdict: Verdict, id: ObjectId, kind: KindSchema, object: JsonObject): Reported {

@@ -3,6 +3,7 @@ import { below } from "../model/correlation.ts";
 import { readQuantity, roundUp } from "../model/quantity.ts";
 import type { Schema } from "../model/schema.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
+import { JOB_UID } from "./stored.ts";
 
 /** One place at which two forms of an object differ. */
 export interface Difference {
@@ -29,7 +30,7 @@ export function differencesAt(path: Path, before: Json, after: Json, root: Schem
 function compare(place: Difference, schema: Schema, found: Difference[]): void {
   const { path, before, after } = place;
   if (before === after || found.length >= MOST_DIFFERENCES) return;
-  if (isUnknown(before) || isUnknown(after)) found.push({ ...place, isUnsure: true });
+  if (isUnknown(before) || isUnknown(after)) found.push({ ...place, isUnsure: before !== JOB_UID });
   else if (isList(before) && isList(after)) compareLists(path, before, after, schema, found);
   else if (isObject(before ?? {}) && isObject(after ?? {})) compareMaps(place, schema, found);
   else if (schema.format !== "quantity" || amountOf(before) !== amountOf(after)) found.push(place);

@@ -26,16 +26,25 @@ function mergeValue(forms: Forms, schema: Schema, method: Method): Json | undefi
   const { stored, before, after } = forms;
   if (after === undefined) return before === undefined ? stored : undefined;
   if (after === null && method === "client-side") return undefined;
-  if (isObject(stored) && !isAtomic(schema, method)) {
-    if (isObject(after)) return mergeMap({ stored, before, after }, schema, method);
-    // To server-side apply, a null only gives up what was written beneath it.
-    if (after === null && schema.title) return mergeMap({ stored, before, after: {} }, schema, method);
+  if (isObject(stored) && !isAtomic(schema, method) && (isObject(after) || after === null)) {
+    // To server-side apply, a null only gives up what was written beneath it. A map that it empties becomes null.
+    const map = mergeMap({ stored, before, after: after ?? {} }, schema, method);
+    const isEmptied = method === "server-side" && isEmpty(map) && (after === null || !isEmpty(stored));
+    return isEmptied ? null : map;
   }
   if (!isList(stored) || !isList(after)) return method === "client-side" ? withoutNulls(after) : after;
   const lists = { stored, before: isList(before) ? before : [], after };
-  if (method === "server-side") return schema["x-kubernetes-list-type"] === "map" ? mergeByKeys(lists, schema) : after;
+  if (method === "server-side") {
+    const type = schema["x-kubernetes-list-type"];
+    if ((type === "map" || type === "set") && after.length === 0 && lists.before.length > 0) return undefined;
+    return type === "map" ? mergeByKeys(lists, schema) : after;
+  }
   const key = schema["x-kubernetes-patch-merge-key"];
   return key && schema["x-kubernetes-patch-strategy"]?.includes("merge") ? mergeByKey(lists, schema, key) : after;
+}
+
+function isEmpty(map: JsonObject): boolean {
+  return Object.keys(map).length === 0;
 }
 
 function isAtomic(schema: Schema, method: Method): boolean {

@@ -1,4 +1,5 @@
 import { child, isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
+import { isKnownSource } from "../decode/data-source.ts";
 import { unknownValue } from "../model/unknown.ts";
 import { serviceAsCreated, serviceAsUpdated } from "./service.ts";
 
@@ -56,11 +57,13 @@ function withGeneratedSelector(spec: JsonObject, job: JsonObject): JsonObject {
   };
 }
 
-/** The server copies whichever of a claim's two data sources is given to the other. */
+/** The server copies whichever of a claim's two data sources is given to the other, or drops one of a kind that it does not know. */
 function withBothSources(spec: JsonObject): JsonObject {
-  const source = spec.dataSourceRef ?? spec.dataSource;
+  const { dataSource, ...rest } = spec;
+  const source = spec.dataSourceRef ?? dataSource;
   if (source === undefined || child(source, "namespace") !== undefined) return spec;
-  return { dataSource: source, dataSourceRef: source, ...spec };
+  const isKept = spec.dataSourceRef !== undefined || isKnownSource(source);
+  return isKept ? { dataSource: source, dataSourceRef: source, ...spec } : rest;
 }
 
 /** A claim template's `apiVersion` and `kind` are lost when it is read, and its phase has a default. */

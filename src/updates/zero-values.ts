@@ -8,7 +8,7 @@ const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/
 const SCALAR_POINTERS = words(`
   activeDeadlineSeconds adminAccess allNodes allocateLoadBalancerNodePorts allowMultipleAllocations
   allowPrivilegeEscalation allowVolumeExpansion appProtocol attachRequired automountServiceAccountToken backoffLimit
-  backoffLimitPerIndex bindsToNode blockOwnerDeletion completions containerName defaultMode enableServiceLinks
+  backoffLimitPerIndex bindsToNode blockOwnerDeletion completions containerName defaultMode deletionGracePeriodSeconds enableServiceLinks
   expirationSeconds failedJobsHistoryLimit fsGroup gmsaCredentialSpec gmsaCredentialSpecName hostProcess hostUsers
   immutable ingressClassName localhostProfile manualSelector maxFailedIndexes maxSurge maxUnavailable minAvailable
   minDomains minReplicas optional parallelism podInfoOnMount privileged progressDeadlineSeconds readOnlyRootFilesystem
@@ -27,7 +27,8 @@ const SCALAR_POINTERS = words(`
 /** The structs that Go holds by value, so that an empty one is the same as none. */
 const STRUCT_VALUES = words(`
   metadata spec status podAffinityTerm preference strategy template updateStrategy Container.resources
-  EphemeralContainer.resources PersistentVolumeClaimSpec.resources ResourceClaimSpec.devices`);
+  EphemeralContainer.resources PersistentVolumeClaimSpec.resources ResourceClaimSpec.devices Event.deprecatedSource
+  Event.regarding`);
 
 /** Whether a field of a built-in type is, with this value, the same to the server as when it is left out. */
 export function meansUnset(value: Json, owner: Schema, key: string, field: Schema): boolean {

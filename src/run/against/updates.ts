@@ -73,7 +73,10 @@ function besideCreation(onUpdate: readonly Reported[], { before, after }: Pair, 
   const refusals = own.filter(({ outcome, rule }) => outcome === "rejected" && REJUDGED.includes(rule));
   const faultOf = ({ rule, at }: Reported): string => `${rule} ${withoutIndexes(formatPath(at.path))}`;
   const oldFaults = once(() => new Set(reach.after.findingsOf({ ...after, built: before.built }).map(faultOf)));
-  const forgiven = refusals.filter((one) => isCustom && !updateKeys?.has(keyOf(one)) && oldFaults().has(faultOf(one)));
+  // A null passes where the stored resource has a default beneath it.
+  const mayBeForgiven = (one: Reported): boolean =>
+    valueAt(after.built.value, one.at.path) === null || oldFaults().has(faultOf(one));
+  const forgiven = refusals.filter((one) => isCustom && !updateKeys?.has(keyOf(one)) && mayBeForgiven(one));
   // What is wrong with the object by itself has been said, with the weight that its schema's source has.
   const isSaid = (found: Reported): boolean =>
     !!ownKeys?.has(keyOf(found)) || (REJUDGED.includes(found.rule) && forgiven.length < refusals.length);

@@ -29,7 +29,7 @@ const SAMPLES: Readonly<Record<string, Json>> = {
   boolean: true,
 };
 /** They name the object, or belong to the server. */
-const FIXED = /^status|^metadata\.(?!labels|annotations|finalizers)/;
+const FIXED = /^status|^metadata(?!\.(?:labels|annotations|finalizers))/;
 
 /**
  * Removes, empties and changes every field that a seed has, and adds and takes away again every one that it lacks.
