@@ -59,6 +59,7 @@ function isAboutValue(
     return nearest(String(at.path.at(-1)), [suggestion ?? ""]) !== undefined;
   if (rule === "wrong-type" && (usage.isGuessed || depth === 0)) return usage.isSure;
   if (OF_SHAPE.has(rule)) return true;
+  if (root.length === 0) return sent !== undefined || usage.isSure;
   if (sent === undefined) return usage.isSure && depth > 1 && standsAlone(at.path);
   if (typeof sent === "object")
     return depth > 0 && standsAlone(at.path) && (usage.isSure || at.path.includes("tolerations"));
@@ -129,7 +130,9 @@ export default defineReleaseRule({
           severity: isSure || severity !== "error" ? severity : "warning",
           at: values.at(path, part),
           message,
-          effect: [`${how} ${field}`, effect ?? []].flat().join("; "),
+          effect: [usage.to?.path.length ? `${how} ${field}` : "the chart sends this as an object", effect ?? []]
+            .flat()
+            .join("; "),
           help,
           suggestion,
           unless,

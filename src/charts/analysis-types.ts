@@ -32,6 +32,7 @@ export type Condition =
  */
 export type Form = "yaml" | "plain" | "quoted" | "text" | "verb" | "argument";
 
+/** A field. With an empty path the value is a whole object, and says itself what kind it is. */
 export interface Target {
   readonly apiVersion: string;
   readonly kind: string;

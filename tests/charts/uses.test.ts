@@ -51,6 +51,11 @@ test("a condition within a range is that of each item", () => {
   expect(usages(template, { pods })).toEqual(["pods.on.affinity yaml Pod spec.affinity"]);
 });
 
+test("a value that is a document of its own is an object", () => {
+  const template = `${pod("  hostname: web")}\n{{ range .Values.extra }}\n---\n{{ tpl (toYaml .) $ }}\n{{ end }}`;
+  expect(usages(template, { extra: [MAP] })).toEqual(["extra[0] yaml  "]);
+});
+
 test("when branches differ on the kind, only the pod template is known", () => {
   const template = `kind: {{ if .Values.b }}DaemonSet{{ else }}StatefulSet{{ end }}
 spec:

@@ -36,6 +36,7 @@ export interface Spot {
 
 export const START: Cursor = { levels: [], line: "", holes: [] };
 export const IN_TEXT: Cursor = { ...START, block: -1 };
+const WHOLE_OBJECT: Target = { apiVersion: "", kind: "", path: [] };
 const AS_TEXT: Spot = { form: "text", targets: [] };
 
 /** For a part of a document that goes into this field. */
@@ -45,7 +46,8 @@ export function cursorAt({ apiVersion, kind, path }: Target): Cursor {
 
 function targetsOf({ apiVersion, kind }: Cursor, levels: readonly Level[], shape?: Target["shape"]): Target[] {
   const path: Path = levels.flatMap(({ step }) => step ?? []);
-  if (path.length < levels.length || path.length === 0) return [];
+  if (path.length < levels.length) return [];
+  if (path.length === 0) return kind === undefined && apiVersion === undefined ? [WHOLE_OBJECT] : [];
   if (kind) return [{ apiVersion: apiVersion ?? "", kind, path, shape }];
   // Charts often let a value choose the kind of a workload. All have the same pod template.
   return path[0] === "spec" && path[1] === "template"
