@@ -122,7 +122,7 @@ export default defineReleaseRule({
       for (const { usage, finding, path, part } of certainOf(alternatives)) {
         const { rule, outcome, severity, message, effect, help, suggestion, unless } = finding;
         const isSure = usage.isSure && !isPatched && !isBare;
-        const how = usage.isGuessed ? "charts pass such a value on to" : "the chart passes this on to";
+        const how = context.chart ? "the chart passes this on to" : "charts pass such a value on to";
         const field = `${quoted(formatPath(usage.to?.path ?? []))} of ${context.chart ? `its ${usage.to?.kind}` : "a workload"}`;
         report({
           rule,

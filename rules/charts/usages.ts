@@ -12,7 +12,22 @@ import {
 import { appTemplateUsages, isAppTemplate } from "./app-template.ts";
 import { inContainer, inPod } from "./targets.ts";
 
-const POD_SECURITY = ["fsGroup", "fsGroupChangePolicy", "supplementalGroups", "sysctls"];
+const POD_SECURITY = [
+  "fsGroup",
+  "fsGroupChangePolicy",
+  "supplementalGroups",
+  "supplementalGroupsPolicy",
+  "seLinuxChangePolicy",
+  "sysctls",
+];
+const CONTAINER_SECURITY = [
+  "allowPrivilegeEscalation",
+  "capabilities",
+  "privileged",
+  "procMount",
+  "readOnlyRootFilesystem",
+];
+const SWITCHES = ["enabled", "enable"];
 const AFFINITIES = ["nodeAffinity", "podAffinity", "podAntiAffinity"];
 
 function isResources(value: Json): boolean {
@@ -26,12 +41,15 @@ function isResources(value: Json): boolean {
 }
 
 /** The field that a value is for, when both its name and its shape are those of the field. */
-function guess(path: Path, value: Json): Pick<Usage, "form" | "to"> | undefined {
+function guess(path: Path, value: Json): Pick<Usage, "form" | "to" | "except" | "isGuessed"> | undefined {
   const key = String(path.at(-1));
   if (/resources/i.test(key) && isResources(value)) return { form: "yaml", to: inContainer("resources") };
   if (/securityContext/i.test(key) && isObject(value)) {
     const isOfPod = /^pod/i.test(key) || POD_SECURITY.some((name) => name in value);
-    return { form: "yaml", to: (isOfPod ? inPod : inContainer)("securityContext") };
+    const except = [...(isOfPod ? CONTAINER_SECURITY : POD_SECURITY), ...SWITCHES].map((name) => [name]);
+    // A chart that takes Kubernetes' own form of this field passes the map on, and has no keys of its own in it.
+    const isGuessed = !isObject(value.seccompProfile);
+    return { form: "yaml", to: (isOfPod ? inPod : inContainer)("securityContext"), except, isGuessed };
   }
   if (key === "tolerations" && isList(value) && value.every(isObject)) return { form: "yaml", to: inPod(key) };
   if (key === "affinity" && AFFINITIES.some((name) => isObject(child(value, name))))
@@ -44,7 +62,7 @@ function guess(path: Path, value: Json): Pick<Usage, "form" | "to"> | undefined 
 function guessesIn(value: Json, path: Path): Usage[] {
   if (child(value, "enabled") === false) return [];
   const guessed = path.length > 0 ? guess(path, value) : undefined;
-  if (guessed) return [{ ...guessed, path, value, isSure: false, isGuessed: true }];
+  if (guessed) return [{ isGuessed: true, ...guessed, path, value, isSure: false }];
   const entries: [string | number, Json][] = isList(value)
     ? [...value.entries()]
     : isObject(value)

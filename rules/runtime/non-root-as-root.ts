@@ -18,9 +18,10 @@ export default defineRule({
       const [user, nonRoot] = ["runAsUser", "runAsNonRoot"].map((key) => (own.get(key).absent ? pod : own).get(key));
       if (user?.value !== 0 || nonRoot?.value !== true || reported.has(user.path.join())) continue;
       reported.add(user.path.join());
+      const name = container.at("name").value;
       report({
         at: user.location,
-        message: `the container ${quoted(container.at("name").value ?? "")} runs as user 0, and has \`runAsNonRoot\``,
+        message: `the container ${name ? `${quoted(name)} ` : ""}runs as user 0, and has \`runAsNonRoot\``,
         effect: "the kubelet does not start it",
         related: [{ at: nonRoot.location, label: "forbids user 0" }],
       });

@@ -10,7 +10,7 @@ export interface Usage extends Pick<Use, "form" | "to" | "except"> {
   readonly value: Json;
   /** The template is known to get there, and with just this value. */
   readonly isSure: boolean;
-  /** Only the key's name says that it is used so. */
+  /** The chart may have keys and types of its own in it. */
   readonly isGuessed?: boolean;
 }
 

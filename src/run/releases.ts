@@ -4,6 +4,7 @@ import { ALWAYS } from "../base/memo.ts";
 import { baseName } from "../base/paths.ts";
 import { remoteArgoReleases } from "../build/helm/argocd.ts";
 import { type Found, fluxRelease, HELM_RELEASE, type Surroundings } from "../build/helm/flux.ts";
+import { RESOURCE_SET, resourcesOfSet } from "../build/helm/resource-sets.ts";
 import { wholeGap } from "../model/built.ts";
 import { headerOf, splitGroupKind } from "../model/object.ts";
 import type { DeclaredRelease } from "../model/release.ts";
@@ -18,7 +19,7 @@ import type { Plan } from "../plan/plan.ts";
 import type { Builds } from "./builds.ts";
 
 const APPLICATION = "Application.argoproj.io";
-export const DECLARING_RELEASES = [HELM_RELEASE, APPLICATION, APPLICATION_SET];
+export const DECLARING_RELEASES = [HELM_RELEASE, APPLICATION, APPLICATION_SET, RESOURCE_SET];
 
 /** The Helm releases of a repository. They hold values, so they are never kept on disk. */
 export interface Releases {
@@ -70,7 +71,7 @@ export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
       at: { object: built.id, path: [], built: { unit: id, index } },
     }));
     return grouped(
-      objects.filter(({ built }) => wholeGap(built)?.reason !== "patch"),
+      [...objects.filter(({ built }) => wholeGap(built)?.reason !== "patch"), ...objects.flatMap(resourcesOfSet)],
       ({ built }) => headerOf(built.value).groupKind,
     );
   });

@@ -85,6 +85,15 @@ describe("a HelmRelease", () => {
     expect(await faults({ "apps/release.yaml": helmRelease("") })).toEqual(["apps/release.yaml:6 chart-schema"]);
   });
 
+  test("may be made by a ResourceSet, whose inputs are not known", async () => {
+    const release = helmRelease("  values:\n    token: a\n    replicaCount: << inputs.count >>\n    replicas: 2");
+    const header =
+      "apiVersion: fluxcd.controlplane.io/v1\nkind: ResourceSet\nmetadata: {name: web}\nspec:\n  resources:\n  - ";
+    expect(await faults({ "apps/set.yaml": header + release.replaceAll("\n", "\n    ") })).toEqual([
+      "apps/set.yaml:15 chart-value-unread",
+    ]);
+  });
+
   test("can turn the schema off", async () => {
     expect(await faults({ "apps/release.yaml": helmRelease("  install: {disableSchemaValidation: true}") })).toEqual(
       [],
@@ -107,6 +116,13 @@ describe("an Application", () => {
     expect(await faults(files)).toEqual(["argocd/web.yaml:13 chart-schema"]);
     const parameters = '\n      parameters: [{name: replicaCount, value: "2"}]';
     expect(await faults({ ...files, "argocd/web.yaml": application("web", helm + parameters) })).toEqual([]);
+  });
+
+  test("of a chart in another repository has what is plain checked", async () => {
+    const helm = "      values: |\n        securityContext:\n          runAsNonRoot: true\n          runAsUser: 0";
+    expect(await faults({ "argocd/api.yaml": application("api", helm) })).toEqual([
+      "argocd/api.yaml:13 non-root-as-root",
+    ]);
   });
 
   test("may share a file with a release of another chart, though a slip there is still one", async () => {

@@ -1,9 +1,10 @@
 import { child, isObject, type Json, listAt, type Path, stringAt } from "../../base/json.ts";
-import { absolute, folderOf, isWithin } from "../../base/paths.ts";
+import { absolute, baseName, folderOf, isWithin } from "../../base/paths.ts";
 import type { ChartPin } from "../../model/chart.ts";
 import type { Location } from "../../model/finding.ts";
 import type { DeclaredRelease, InlineValues, Parameter, PinnedRelease, Release } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";
+import { isChart } from "../../model/tree-walk.ts";
 import type { ArgoSource, Declaration } from "../../model/unit.ts";
 import { asWritten, holdsUnknown, isUnknown } from "../../model/unknown.ts";
 import { sourcesOf } from "../../plan/argocd.ts";
@@ -26,12 +27,23 @@ export function argoRelease(tree: Tree, part: ArgoSource["parts"][number], decla
 export function remoteArgoReleases(tree: Tree, declaration: Declaration): DeclaredRelease[] {
   return sourcesOf(declaration.object).flatMap((source): DeclaredRelease[] => {
     const pin = pinOf(source.settings);
-    if (!pin) return [];
+    if (!pin) return inOtherRepository(tree, source, declaration) ?? [];
     const at = below(declaration.at, ...source.path, child(source.settings, "chart") ? "chart" : "repoURL");
     const release = { ...releaseOf(tree, source, declaration), at, declaration, chartName: known(pin.name) };
     const isKnown = !Object.values(pin).some(isUnknown);
     return [isKnown ? { ...release, pin } : { ...release, unseen: "a variable names its chart or its version" }];
   });
+}
+
+/** Its `helm` settings tell that it is a chart. One that is in this repository is a unit, and is built. */
+function inOtherRepository(tree: Tree, source: Source, declaration: Declaration): DeclaredRelease[] | undefined {
+  const path = stringAt(source.settings, "path");
+  if (!path || isUnknown(path) || !isObject(child(source.settings, "helm"))) return undefined;
+  const folder = absolute(tree.root, path.replace(/^\/+/, ""));
+  if (isWithin(tree.root, folder) && isChart(tree, folder)) return undefined;
+  const at = below(declaration.at, ...source.path, "path");
+  const unseen = "its chart is in another git repository";
+  return [{ ...releaseOf(tree, source, declaration), at, declaration, chartName: baseName(folder), unseen }];
 }
 
 /** A URL with no scheme is an OCI registry. One with `oci://` is the artifact itself, which may be any manifests. */
