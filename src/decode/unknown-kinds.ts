@@ -12,18 +12,34 @@ import { checkOtherReleases, describeKind, preferredVersion, useApiVersion } fro
 /** Why there is no schema for a kind: a mistake, or a CRD that is merely not at hand. */
 export function explainUnknownKind(object: JsonObject, name: KindName, options: DecodeOptions): Reported {
   const known = options.schemas.names();
+  const akin = akinTo(name, known);
   const lowered = name.kind.toLowerCase();
   const builtin = isBuiltinGroup(name.group)
     ? name
-    : known.find(
+    : akin.find(
         ({ group, kind }) =>
           kind.toLowerCase() === lowered && isBuiltinGroup(group) && standsForBuiltin(name.group, group),
       );
-  if (!builtin) return explainCustom(name, known, options);
+  if (!builtin) return explainCustom(name, akin, options);
   const finding =
     checkOtherReleases(object, name, options) ?? explainBuiltin({ ...name, kind: builtin.kind }, known, options);
   if (!options.release.ahead || finding.rule === "removed-api") return finding;
   return { ...finding, severity: "warning", fix: finding.fix && { ...finding.fix, safety: "unsafe" } };
+}
+
+const kindred = new WeakMap<readonly KindName[], Map<string, KindName[]>>();
+
+/** The known kinds of its group, and those of its name. Many objects of one kind ask. */
+function akinTo({ group, kind }: KindName, known: readonly KindName[]): readonly KindName[] {
+  const found = kindred.get(known) ?? new Map<string, KindName[]>();
+  kindred.set(known, found);
+  const [key, lowered] = [`${group} ${kind}`, kind.toLowerCase()];
+  if (!found.has(key))
+    found.set(
+      key,
+      known.filter((other) => other.group === group || other.kind.toLowerCase() === lowered),
+    );
+  return found.get(key) ?? [];
 }
 
 function explainBuiltin(name: KindName, known: readonly KindName[], options: DecodeOptions): Reported {

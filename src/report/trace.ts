@@ -32,7 +32,9 @@ export interface Objects {
   written(id: ObjectId): Json | undefined;
 }
 
-interface Followed extends Trace {
+interface Followed extends Omit<Trace, "changes"> {
+  /** To follow a change may be to build the unit that declares it. */
+  changes(): readonly Writing[];
   readonly object?: Built;
 }
 
@@ -69,7 +71,7 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   });
   for (const other of others) relate(other, other.kind);
   for (const { changes, kind: of } of isShort ? [] : [{ ...main, kind }, ...others]) {
-    for (const at of changes) relate({ at, label: CHANGED }, of);
+    for (const at of changes()) relate({ at, label: CHANGED }, of);
   }
   const source = main.at.from && followed(main.at.from, objects, undefined, 1).at;
   if (source) relate({ at: source, label: "the value is set here" }, kind);
@@ -99,7 +101,8 @@ const CHANGED = "changed by this";
 function followed(start: Location, objects: Objects, subject: Built | undefined, hops = 0): Followed {
   const isInSubject = !start.span && subject && idText(start.object) === idText(subject.id);
   const object = start.built ? objects.built(start.built) : isInSubject ? subject : undefined;
-  if (!object || hops > MOST_HOPS) return { at: { isVerbatim: hops === 0, ...start }, changes: [], isAltered: false };
+  if (!object || hops > MOST_HOPS)
+    return { at: { isVerbatim: hops === 0, ...start }, changes: () => [], isAltered: false };
   const step = trace(object, start.path, start.part);
   const further = (at: Writing): Followed => followed(at, objects, undefined, hops + 1);
   const next = further(step.at);
@@ -110,7 +113,7 @@ function followed(start: Location, objects: Objects, subject: Built | undefined,
     next.at.inside ?? (step.isAltered && hops === 0 && !keepsLines(object, start.path) ? undefined : start.inside);
   return {
     at: { ...next.at, isVerbatim, inside, template: step.at.template },
-    changes: [...step.changes.map((at) => further(at).at), ...next.changes],
+    changes: () => [...step.changes.map((at) => further(at).at), ...next.changes()],
     isAltered,
     object,
   };

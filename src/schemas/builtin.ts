@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf, UsageError } from "../base/errors.ts";
+import { once } from "../base/lazy.ts";
 import { apiVersionOf, splitApiVersion } from "../model/object.ts";
 import type { KindName, KindSchema, Schema, SchemaOrigin, SchemaSource } from "../model/schema.ts";
 
@@ -105,10 +106,11 @@ export function builtinSchemas(folder: string, origin: SchemaOrigin): SchemaSour
       found.set(stored, schema);
       return schema;
     },
-    names: () =>
+    names: once(() =>
       Object.entries(read<StoredKinds>("kinds")).flatMap(([apiVersion, kinds]) =>
         Object.keys(kinds).map((kind): KindName => ({ ...splitApiVersion(apiVersion), kind })),
       ),
+    ),
   };
 }
 

@@ -16,6 +16,9 @@ const LARGEST_INLINE = 16 * 1024;
 /** Past this, a shard loses the entries that were written longest ago. */
 const MOST_ENTRIES = 30_000;
 const APART = "@";
+/** JSON holds neither of these, and no sane path does. */
+const FIELD = "\u0001";
+const ENTRY = "\u0002";
 
 /** A memo's results from earlier runs. Whatever goes wrong with it, the answer is a miss. */
 export interface Cache extends Storage {
@@ -23,7 +26,7 @@ export interface Cache extends Storage {
 }
 
 interface Shard {
-  /** By key: the version, the reads and the result, with tabs between them. */
+  /** By key: the version, the reads and the result. */
   readonly entries: Map<string, string>;
   isChanged: boolean;
 }
@@ -46,7 +49,7 @@ export function openCache(name: string): Cache {
   const apartName = (topic: string, key: string): string => `${topic}@${digest(key)}`;
   return {
     load(topic, key): Saved | undefined {
-      const [version, reads, json] = shardOf(topic, key).entries.get(key)?.split("\t") ?? [];
+      const [version, reads, json] = shardOf(topic, key).entries.get(key)?.split(FIELD) ?? [];
       if (version === undefined || reads === undefined) return undefined;
       const readApart = (): string | undefined => {
         const text = readChecked(join(folder, apartName(topic, key)), build);
@@ -60,13 +63,13 @@ export function openCache(name: string): Cache {
     },
     store(topic, key, { version, reads, json }) {
       const readsText = reads.join("\0");
-      if (/[\t\n]/.test(key + readsText)) return;
+      if ([key, readsText].some((text) => text.includes(FIELD) || text.includes(ENTRY))) return;
       const text = json() ?? "";
       const isLarge = text.length > LARGEST_INLINE;
       if (isLarge) large.set(apartName(topic, key), `${version} ${text}`);
       const shard = shardOf(topic, key);
       shard.entries.delete(key);
-      shard.entries.set(key, `${version}\t${readsText}\t${isLarge ? APART : text}`);
+      shard.entries.set(key, version + FIELD + readsText + FIELD + (isLarge ? APART : text));
       shard.isChanged = true;
     },
     save() {
@@ -77,8 +80,8 @@ export function openCache(name: string): Cache {
         for (const [id, text] of large) writeChecked(join(folder, id), build, text);
         large.clear();
         for (const [id, shard] of changed) {
-          const lines = Array.from(shard.entries, ([key, entry]) => `${key}\t${entry}`);
-          writeChecked(join(folder, id), build, lines.slice(-MOST_ENTRIES).join("\n"));
+          const lines = Array.from(shard.entries, ([key, entry]) => key + FIELD + entry);
+          writeChecked(join(folder, id), build, lines.slice(-MOST_ENTRIES).join(ENTRY));
           shard.isChanged = false;
         }
       } catch {
@@ -103,9 +106,9 @@ function hashOf(key: string): number {
 
 function entriesOf(text = ""): Map<string, string> {
   const entries = new Map<string, string>();
-  for (const line of text ? text.split("\n") : []) {
-    const tab = line.indexOf("\t");
-    entries.set(line.slice(0, tab), line.slice(tab + 1));
+  for (const line of text ? text.split(ENTRY) : []) {
+    const end = line.indexOf(FIELD);
+    entries.set(line.slice(0, end), line.slice(end + 1));
   }
   return entries;
 }
