@@ -20,9 +20,13 @@ export interface Target {
   readonly idle?: Traced;
 }
 
-export function targetsOf({ uses = [], fails }: Build, { source }: Unit, { objects, tree }: Repository): Target[] {
+export function targetsOf(
+  { uses = [], fails }: Build,
+  { source }: Unit,
+  { objects, tree, writerOf }: Repository,
+): Target[] {
   return uses.flatMap(({ at, idle }) => {
-    const written = traceFinding(reported("", "unchecked", { at, message: "" }), objects).at;
+    const written = writerOf(at);
     // A patch that a parent hands down is a default for all its children.
     const isOwn = !("declaration" in source) || idText(written.object) === idText(source.declaration.at.object);
     if (at.built && (written.inside || !isOwn)) return [];

@@ -1,9 +1,10 @@
+import { ALWAYS } from "../base/memo.ts";
 import type { Built } from "../model/built.ts";
-import type { ObjectKey } from "../model/finding.ts";
+import { type Location, type ObjectKey, reported } from "../model/finding.ts";
 import type { ObjectId } from "../model/object.ts";
 import { openPlan } from "../plan/index.ts";
 import type { Plan } from "../plan/plan.ts";
-import type { Objects } from "../report/trace.ts";
+import { type Objects, traceFinding, type Written } from "../report/trace.ts";
 import type { FileTree } from "../system/file-tree.ts";
 import { objectAt } from "../yaml/objects.ts";
 import { type Builds, inProcess, openBuilds } from "./builds.ts";
@@ -32,6 +33,8 @@ export interface Repository extends Input {
   readonly plan: Plan;
   readonly builds: Builds;
   readonly objects: Objects;
+  /** For a setting. A parent that hands one down to many units is not built again for each, nor they when it changes. */
+  writerOf(at: Location): Written;
   readonly releases: Releases;
   readonly rendering?: Rendering;
 }
@@ -52,5 +55,8 @@ export function openRepository(tree: FileTree, settings: FileSettings, input: In
     },
     written: (id: ObjectId) => (id.document < 0 ? undefined : objectAt(tree, id)),
   };
-  return { ...input, tree, cwd, settings, plan, builds, objects, releases, rendering };
+  const follow = (at: Location): Written => traceFinding(reported("", "unchecked", { at, message: "" }), objects).at;
+  const kept = tree.memo.define("writer", (key) => follow(JSON.parse(key)), ALWAYS);
+  const writerOf = (at: Location): Written => (at.built ? kept(JSON.stringify(at)) : at);
+  return { ...input, tree, cwd, settings, plan, builds, objects, writerOf, releases, rendering };
 }
