@@ -1,7 +1,6 @@
 import { child, stringAt, stringsAt, valueAt } from "../base/json.ts";
 import { absolute, folderOf } from "../base/paths.ts";
 import type { Build } from "../model/built.ts";
-import { reported } from "../model/finding.ts";
 import { idText } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Unit, UnitId } from "../model/unit.ts";
