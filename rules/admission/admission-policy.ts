@@ -24,9 +24,9 @@ import { byHome, namespaceLabels, namespacesIn } from "./namespaces.ts";
 import { mayBeMutated, podCount, refused } from "./pods.ts";
 import { allOf, anyOf, type Maybe, rulesMatch, selects } from "./policy-match.ts";
 import { paramsOf } from "./policy-params.ts";
-import { type Request, type Requests, requestsIn, requestValue } from "./policy-requests.ts";
+import { converted, type Request, type Requests, requestsIn, requestValue } from "./policy-requests.ts";
 import { ADMITTED, judgeOf, type Verdict, worstOf } from "./policy-verdict.ts";
-import { pluralNames } from "./resource-names.ts";
+import { resourceNames } from "./resource-names.ts";
 
 const POLICY = "ValidatingAdmissionPolicy.admissionregistration.k8s.io";
 const BINDING = "ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io";
@@ -60,7 +60,7 @@ export default defineBatchRule({
   source: "https://kubernetes.io/docs/reference/access-authn-authz/validating-admission-policy/",
   scope: "cluster",
   kinds: [BINDING],
-  collectors: [policySpecs, namespaceLabels, limitRanges, pluralNames],
+  collectors: [policySpecs, namespaceLabels, limitRanges, resourceNames],
   check(objects, context) {
     const specs = [...byHome(objects.facts(policySpecs), () => "").values()].flat();
     const policies = new Map(
@@ -105,7 +105,9 @@ function enforce(bound: Bound, cluster: Cluster): void {
     const namespaceObject = isClusterScoped
       ? null
       : (known ?? { metadata: { name: name ?? unknownValue(), [unknownValue()]: null } });
-    const input = { object, oldObject, request: requestValue(request), namespaceObject };
+    const isAsSent = rulesMatch(matches[0], { ...request.target, equivalents: [] }) !== false;
+    const forms = isAsSent ? { object, oldObject } : { object: converted(object), oldObject: converted(oldObject) };
+    const input = { ...forms, request: requestValue(request), namespaceObject };
     const isSecret = readsSecrets || request.kind === "Secret";
     const verdict =
       "is" in params ? params : worstOf(params.map((one) => judge({ ...input, params: one }, denies, isSecret)));

@@ -24,7 +24,7 @@ export interface Amount {
 
 export type Amounts = ReadonlyMap<string, Amount>;
 
-const MILLI = ONE / 1000n;
+export const MILLI = ONE / 1000n;
 
 /** The server rounds each amount of a list of resources up to thousandths. */
 export function amountsOf(list: Json | undefined, path: Path): Map<string, Amount> {

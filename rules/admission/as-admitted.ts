@@ -16,11 +16,12 @@ import {
   roundUp,
   type Schema,
   unknownValue,
+  valueAt,
   valuesOf,
 } from "../../src/api/index.ts";
+import { MILLI } from "./amounts.ts";
 
 const GIVEN = unknownValue("what the server gives it");
-const MILLI = 1_000_000n;
 
 /** What each applier adds to an object's labels as it sends it. */
 const APPLIER_LABELS: Partial<Record<ApplierName, JsonObject>> = {
@@ -28,14 +29,40 @@ const APPLIER_LABELS: Partial<Record<ApplierName, JsonObject>> = {
   helm: { "app.kubernetes.io/managed-by": "Helm" },
 };
 
-/** The structs that Go holds by value, and so writes even when they are empty. */
-const ALWAYS_WRITTEN: Readonly<Record<string, readonly string[]>> = {
-  Container: ["resources"],
-  JobTemplateSpec: ["metadata"],
-  NetworkPolicySpec: ["podSelector"],
-  PersistentVolumeClaimSpec: ["resources"],
-  PodTemplateSpec: ["metadata"],
+/** By the name of the Go type: what Go writes even when it is empty, and defaults that are not worked out here. */
+const ALWAYS_THERE: Readonly<Record<string, JsonObject>> = {
+  CertificateSigningRequestSpec: { groups: GIVEN, uid: GIVEN, username: GIVEN },
+  Container: { resources: {} },
+  Endpoint: { conditions: {} },
+  HPAScalingRules: { policies: GIVEN, selectPolicy: "Max", stabilizationWindowSeconds: GIVEN },
+  HorizontalPodAutoscalerBehavior: { scaleDown: GIVEN, scaleUp: GIVEN },
+  IngressClassParametersReference: { scope: "Cluster" },
+  JobTemplateSpec: { metadata: {} },
+  LimitRangeItem: { default: GIVEN, defaultRequest: GIVEN },
+  Namespace: { spec: { finalizers: ["kubernetes"] } },
+  NetworkPolicySpec: { podSelector: {} },
+  PersistentVolumeClaimSpec: { resources: {} },
+  PodDisruptionBudget: { spec: {} },
+  PodTemplateSpec: { metadata: {} },
+  PriorityClass: { value: 0 },
+  ResourceFieldSelector: { divisor: "0" },
+  ResourceQuota: { spec: {} },
+  ServiceReference: { port: 443 },
+  StatefulSetSpec: { serviceName: "" },
 };
+
+/** What the server adds to the metadata of some kinds. */
+const METADATA: Readonly<Record<string, (object: JsonObject) => JsonObject>> = {
+  "Job.batch": withTemplateLabels,
+  PersistentVolume: () => ({ finalizers: GIVEN }),
+  PersistentVolumeClaim: () => ({ finalizers: GIVEN }),
+  ReplicationController: withTemplateLabels,
+};
+
+/** They count only when the object has no labels of its own. */
+function withTemplateLabels(object: JsonObject): JsonObject {
+  return { labels: valueAt(object, ["spec", "template", "metadata", "labels"]) ?? null };
+}
 
 export function withMetadata(object: JsonObject, defaults: JsonObject, labels: JsonObject = {}): JsonObject {
   const metadata = object.metadata ?? {};
@@ -56,6 +83,8 @@ export function asAdmitted(
   if (kind?.builtin) {
     object = asCreated(defaulted(decoded, kind.schema), groupKind);
     if (groupKind === "PersistentVolumeClaim") object = asUnbound(object, decoded);
+    if (groupKind === "Service") object = withAllocations(object);
+    object = withMetadata(object, METADATA[groupKind]?.(object) ?? {});
     object = respelled(object, kind.schema) as JsonObject;
     if (propertyOf(kind.schema, "status")) object = { ...object, status: GIVEN };
   }
@@ -75,6 +104,17 @@ function asUnbound(claim: JsonObject, written: JsonObject): JsonObject {
   return { ...claim, spec };
 }
 
+function withAllocations(service: JsonObject): JsonObject {
+  const { spec } = service;
+  if (!isObject(spec)) return service;
+  const hasNodePorts = spec.type === "NodePort" || spec.allocateLoadBalancerNodePorts === true;
+  const allocated = (port: Json): Json => (isObject(port) ? { nodePort: GIVEN, ...port } : port);
+  const ports: JsonObject = hasNodePorts && isList(spec.ports) ? { ports: spec.ports.map(allocated) } : {};
+  const affinity: JsonObject =
+    spec.sessionAffinity === "ClientIP" ? { sessionAffinityConfig: { clientIP: { timeoutSeconds: 10_800 } } } : {};
+  return { ...service, spec: { ...affinity, ...spec, ...ports } };
+}
+
 function respelled(value: Json, schema: Schema | undefined, isInMap = false): Json {
   if (!schema || value === null || isUnknown(value)) return value;
   if (isList(value)) return value.map((item) => respelled(item, schema.items));
@@ -87,6 +127,5 @@ function respelled(value: Json, schema: Schema | undefined, isInMap = false): Js
     key,
     respelled(one, values ?? propertyOf(schema, key), values !== undefined),
   ]);
-  const empty = (ALWAYS_WRITTEN[schema.title ?? ""] ?? []).map((key) => [key, {}]);
-  return Object.fromEntries([...empty, ...entries]);
+  return { ...ALWAYS_THERE[schema.title ?? ""], ...Object.fromEntries(entries) };
 }

@@ -1,5 +1,5 @@
-import { defineBatchRule, isUnknown, ONE, type Path, quoted, type Related } from "../../src/api/index.ts";
-import { type Amount, amountsOf, exceeds, shown } from "./amounts.ts";
+import { defineBatchRule, isUnknown, type Path, quoted, type Related } from "../../src/api/index.ts";
+import { type Amount, amountsOf, exceeds, MILLI, shown } from "./amounts.ts";
 import { type Claim, demands } from "./demands.ts";
 import { boundAt, type LimitItem, limitItemsIn, limitRanges, withDefaults } from "./limit-items.ts";
 import { type PodResources, type Requirements, readPod, sumOf, totalOf } from "./pod-resources.ts";
@@ -143,7 +143,10 @@ function outOfBounds({ requests, limits }: Requirements, who: string, path: Path
     if (!request || request.nanos === 0n) return ["request", request];
     if (!limit || limit.nanos === 0n) return ["limit", limit];
     if (!request.nanos || !limit.nanos) return undefined;
-    return limit.nanos * ONE > (ratio?.nanos ?? 0n) * request.nanos ? ["limit", limit] : undefined;
+    // The server divides in floating point, so a ratio that is just at the bound can be above it.
+    return (Number(limit.nanos / MILLI) / Number(request.nanos / MILLI)) * 1000 > Number((ratio?.nanos ?? 0n) / MILLI)
+      ? ["limit", limit]
+      : undefined;
   });
   return breaches;
 }

@@ -1,5 +1,6 @@
 import {
   child,
+  DEFAULT_CLASS,
   isList,
   isObject,
   type Json,
@@ -50,7 +51,7 @@ export function claimsOf(workload: JsonObject): Made[] {
   const labels = valueAt(workload, ["spec", "selector", "matchLabels"]);
   return listAt(workload, "spec", "volumeClaimTemplates").map((template, index) => {
     const claim = madeFrom(template, "PersistentVolumeClaim", workload, isObject(labels) ? labels : {});
-    const spec = isObject(claim.spec) ? { storageClassName: unknownValue("the default class"), ...claim.spec } : CHOSEN;
+    const spec = isObject(claim.spec) ? { storageClassName: DEFAULT_CLASS, ...claim.spec } : CHOSEN;
     return { object: { ...claim, spec }, path: ["spec", "volumeClaimTemplates", index] };
   });
 }

@@ -27,6 +27,8 @@ export interface Target {
   readonly group: string;
   readonly version: string;
   readonly resource: string;
+  /** The versions that the server would convert the object to, for a rule that names one. Absent when not known. */
+  readonly equivalents?: readonly string[];
   /** Absent when a controller chooses it, or it is not known. */
   readonly name?: string;
   readonly namespaced: Maybe;
@@ -45,7 +47,7 @@ export function rulesMatch(match: Json | undefined, target: Target): Maybe {
 
 function ruleFits(
   rule: Json,
-  { group, version, resource, name, namespaced, operation }: Target,
+  { group, version, equivalents, resource, name, namespaced, operation }: Target,
   isExact: boolean,
 ): Maybe {
   const has = (key: string, ...wanted: string[]): Maybe => {
@@ -61,8 +63,7 @@ function ruleFits(
     has("operations", operation),
     has("apiGroups", group),
     has("resources", resource, `${resource}/*`, "*/*"),
-    // The server would convert the object to the rule's version, if it serves that one.
-    has("apiVersions", version) || (isExact ? false : undefined),
+    has("apiVersions", version) || (!isExact && equivalents && has("apiVersions", ...equivalents)),
     scope === "*" || (scope === "Namespaced" ? namespaced : not(namespaced)),
     names.length === 0 || (name === undefined || holdsUnknown(names) ? undefined : names.includes(name)),
   ]);

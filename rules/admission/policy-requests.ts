@@ -1,9 +1,11 @@
 import {
   type BatchContext,
+  DEFAULT_CLASS,
   type Group,
   grouped,
   type Header,
   headerOf,
+  isObject,
   isUnknown,
   type Json,
   type JsonObject,
@@ -15,11 +17,12 @@ import {
   unknownValue,
 } from "../../src/api/index.ts";
 import { asAdmitted } from "./as-admitted.ts";
+import { defaultClassIn } from "./default-class.ts";
 import { limitItemsIn } from "./limit-items.ts";
 import { admittedForms, claimsOf, podOf } from "./made-objects.ts";
 import { makesPods } from "./pods.ts";
 import type { Target } from "./policy-match.ts";
-import { pluralsIn } from "./resource-names.ts";
+import { AUTOSCALER, resourceNamesIn } from "./resource-names.ts";
 
 /** One request that applying a member leads to: its own, or its controller's. */
 export interface Request {
@@ -45,15 +48,17 @@ export interface Requests {
 /** No policy applies to these, so that a bad one can always be removed. */
 const EXEMPT = /^(?:Validating|Mutating)AdmissionPolicy(?:Binding)?\.admissionregistration\.k8s\.io$/;
 
-export function requestsIn(objects: Group, { decoded, earlier, minor }: BatchContext): Requests {
-  const [pluralOf, itemsFor] = [pluralsIn(objects), limitItemsIn(objects)];
+export function requestsIn(objects: Group, { decoded, earlier, minor, sent }: BatchContext): Requests {
+  const [nameOf, itemsFor] = [resourceNamesIn(objects), limitItemsIn(objects)];
+  const defaultClass = defaultClassIn(objects, { sent });
   const admitted = memoised((member: Member) => {
     const { value, schema } = decoded(member);
     return value && asAdmitted(value, schema, member.batch.applier);
   });
   const targetOf = (header: Header, namespaced: boolean | undefined, isUpdate: boolean): Target => ({
     ...splitApiVersion(header.apiVersion),
-    resource: pluralOf(header),
+    resource: nameOf(header).plural,
+    equivalents: nameOf(header).versions,
     name: isUnknown(header.name) ? undefined : header.name,
     namespaced,
     operation: isUpdate ? "UPDATE" : "CREATE",
@@ -61,8 +66,12 @@ export function requestsIn(objects: Group, { decoded, earlier, minor }: BatchCon
   const requestsOf = (member: Member): Request[] => {
     const { header } = member;
     const before = earlier(member);
-    const formsOf = (object: JsonObject): JsonObject[] =>
-      headerOf(object).groupKind === "Pod" ? admittedForms(object, itemsFor(member), minor) : [object];
+    const formsOf = (object: JsonObject): JsonObject[] => {
+      if (headerOf(object).groupKind === "Pod") return admittedForms(object, itemsFor(member), minor);
+      const { spec } = object;
+      const getsDefault = defaultClass && isObject(spec) && spec.storageClassName === DEFAULT_CLASS;
+      return [getsDefault ? { ...object, spec: { ...spec, storageClassName: defaultClass } } : object];
+    };
     const storedForms = (): Json[] => {
       const { value, schema } = decoded(member, before);
       return value ? formsOf(asAdmitted(value, schema, member.batch.applier)) : [];
@@ -116,5 +125,18 @@ export function requestValue({ member, kind, target }: Request): Json {
     userInfo: unknownValue(),
     options: unknownValue(),
     dryRun: false,
+  };
+}
+
+/** An object in another of its versions. Those of an autoscaler differ in all but these fields. */
+export function converted(object: Json): Json {
+  if (!isObject(object)) return object;
+  const { spec } = object;
+  if (headerOf(object).groupKind !== AUTOSCALER || !isObject(spec)) return { ...object, apiVersion: unknownValue() };
+  const { scaleTargetRef = null, minReplicas = null, maxReplicas = null } = spec;
+  return {
+    ...object,
+    apiVersion: unknownValue(),
+    spec: { scaleTargetRef, minReplicas, maxReplicas, [unknownValue()]: null },
   };
 }

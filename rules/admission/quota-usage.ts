@@ -34,7 +34,7 @@ export function chargesOf(
   member: Member,
   plural: string,
   demand: Demand | undefined,
-  items: readonly LimitItem[],
+  { items, defaultClass }: { items: readonly LimitItem[]; defaultClass: string | undefined },
 ): Charge[] {
   const { groupKind } = member.header;
   const { group } = splitGroupKind(groupKind);
@@ -53,7 +53,7 @@ export function chargesOf(
       member,
       made: isMaker ? "claims" : undefined,
       count,
-      usage: claimUsage(claim),
+      usage: claimUsage({ ...claim, className: claim.className ?? defaultClass }),
       scoped: { sort: "claim", scopes },
     });
   }

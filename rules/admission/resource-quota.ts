@@ -16,13 +16,14 @@ import {
   stringAt,
 } from "../../src/api/index.ts";
 import { type Amount, type Amounts, added, amountsOf, exceeds, shown, times } from "./amounts.ts";
+import { defaultClassIn } from "./default-class.ts";
 import { demands } from "./demands.ts";
 import { limitItemsIn, limitRanges } from "./limit-items.ts";
 import { byHome, homeOf } from "./namespaces.ts";
 import { hasOwnResources } from "./pod-resources.ts";
 import { mayBeMutated, refused } from "./pods.ts";
 import { type Charge, chargesOf } from "./quota-usage.ts";
-import { pluralNames, pluralsIn } from "./resource-names.ts";
+import { resourceNames, resourceNamesIn } from "./resource-names.ts";
 
 const quotas = defineCollector<JsonObject, Json>({
   id: "quotas",
@@ -55,15 +56,16 @@ export default defineBatchRule({
   source: "https://kubernetes.io/docs/concepts/policy/resource-quotas/",
   scope: "cluster",
   kinds: ["ResourceQuota"],
-  collectors: [quotas, demands, limitRanges, pluralNames, defaultPriorities],
-  check(objects, { report }) {
+  collectors: [quotas, demands, limitRanges, resourceNames, defaultPriorities],
+  check(objects, { report, sent }) {
     const quotasByHome = byHome(objects.facts(quotas));
-    const [itemsFor, pluralOf] = [limitItemsIn(objects), pluralsIn(objects)];
+    const [itemsFor, nameOf] = [limitItemsIn(objects), resourceNamesIn(objects)];
+    const defaultClass = defaultClassIn(objects, { sent });
     const members = objects.members.filter((member) => member.namespaced !== false && quotasByHome.has(homeOf(member)));
     const collected = members.map((member) => ({ member, fact: objects.factOf(member, demands) }));
     for (const [home, residents] of byHome(collected)) {
       const charges = residents.flatMap(({ member, fact }) =>
-        chargesOf(member, pluralOf(member.header), fact, itemsFor(member)),
+        chargesOf(member, nameOf(member.header).plural, fact, { items: itemsFor(member), defaultClass }),
       );
       // What is applied is there before a controller makes anything.
       charges.sort((a, b) => Number(a.made !== undefined) - Number(b.made !== undefined));

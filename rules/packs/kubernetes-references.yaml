@@ -163,9 +163,24 @@
         metadata.annotations["nginx.ingress.kubernetes.io/*"]: "*"
         metadata.annotations["kubernetes.io/ingress.class"]: *nginx
     # ingress-nginx also takes the number of a `targetPort`.
-    - { at: *backend, match: { spec.ingressClassName: *nginx }, to: Service, needs: &either { port or targetPort: *port } }
-    - { at: *backend, match: { 'metadata.annotations["kubernetes.io/ingress.class"]': *nginx }, to: Service, needs: *either }
-    - { at: *backend, match: { 'metadata.annotations["nginx.ingress.kubernetes.io/*"]': "*" }, to: Service, needs: *either }
+    - {
+        at: *backend,
+        match: { spec.ingressClassName: *nginx },
+        to: Service,
+        needs: &either { port or targetPort: *port },
+      }
+    - {
+        at: *backend,
+        match: { 'metadata.annotations["kubernetes.io/ingress.class"]': *nginx },
+        to: Service,
+        needs: *either,
+      }
+    - {
+        at: *backend,
+        match: { 'metadata.annotations["nginx.ingress.kubernetes.io/*"]': "*" },
+        to: Service,
+        needs: *either,
+      }
     - at: ["spec.rules[*].backendRefs[*].name", "spec.routes[*].services[*].name"]
       to: Service
       kindAt: ^.kind

@@ -90,6 +90,9 @@ class Checker {
     if (has("BoolModifier") && !isComparison) this.fail(operator, "only a comparison takes `bool`");
     if (isComparison && areNumbers && !has("BoolModifier"))
       this.fail(operator, "a comparison of two numbers needs `bool`");
+    const matching = parts.find((part) => part.name === "MatchingModifierClause");
+    if (types.includes("n") && partsOf(matching?.getChild("GroupingLabels")).length > 0)
+      this.fail(matching, "only two instant vectors can be matched by their labels");
     if (operator && SET_OPERATORS.includes(operator.name) && types.includes("n")) {
       const message = `${quoted(this.textOf(operator))} needs an instant vector on each side, and gets a number`;
       this.fail(operator, message, "put the number in `vector(...)`");

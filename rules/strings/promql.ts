@@ -49,14 +49,15 @@ export function promqlFault(query: string): Fault | undefined {
   const { parser } = require("@prometheus-io/lezer-promql") as typeof import("@prometheus-io/lezer-promql");
   const tree = parser.parse(source);
   for (const cursor = tree.cursor(); cursor.next(); ) {
-    if (cursor.type.isError) return usesKeywordAsName(bare) ? undefined : unexpectedAt(query, cursor.from);
+    if (cursor.type.isError) return usesKeywordAsName(bare, cursor.from) ? undefined : unexpectedAt(query, cursor.from);
   }
   return typeFault(tree.topNode, source);
 }
 
 /** Prometheus lets a metric have the name of an aggregation, and the editor's grammar does not. */
-function usesKeywordAsName(bare: string): boolean {
-  return /(?<![\w:])(?:sum|avg|count|group|min|max|quantile|start|end)(?:\s*(?:[{[)<>=!*/+-]|$))/.test(bare);
+function usesKeywordAsName(bare: string, fault: number): boolean {
+  const names = /(?<![\w:])(?:sum|avg|count|group|min|max|quantile|start|end|offset)\s*(?=[{[)<>=!*/+-]|$)/g;
+  return [...bare.matchAll(names)].some(({ 0: name, index }) => fault >= index && fault <= index + name.length);
 }
 
 function unknownFunction(name: string, start: number): Fault {

@@ -14,6 +14,18 @@ const deviceCount: Defaults = ({ allocationMode = "ExactCount" }) => ({
   count: allocationMode === "ExactCount" ? 1 : undefined,
 });
 
+const WEBHOOK = {
+  failurePolicy: "Fail",
+  matchPolicy: "Equivalent",
+  namespaceSelector: {},
+  objectSelector: {},
+  timeoutSeconds: 10,
+};
+const CPU_METRIC = {
+  type: "Resource",
+  resource: { name: "cpu", target: { type: "Utilization", averageUtilization: 80 } },
+};
+
 /** By the name of the Go type. A default that is itself a struct gets that struct's defaults in turn. */
 export const DEFAULTS: Readonly<Record<string, Defaults>> = {
   ...POD_DEFAULTS,
@@ -37,7 +49,10 @@ export const DEFAULTS: Readonly<Record<string, Defaults>> = {
   DeploymentStrategy: rolling,
   DeviceSubRequest: deviceCount,
   DeviceToleration: { operator: "Equal" },
+  EndpointPort: { protocol: "TCP" },
   ExactDeviceRequest: deviceCount,
+  HorizontalPodAutoscalerSpec: { metrics: [CPU_METRIC], minReplicas: 1, targetCPUUtilizationPercentage: 80 },
+  MutatingWebhook: { ...WEBHOOK, reinvocationPolicy: "Never" },
   NetworkPolicyPort: { protocol: "TCP" },
   NetworkPolicySpec: (spec) => ({
     policyTypes: listAt(spec, "egress").length > 0 ? ["Ingress", "Egress"] : ["Ingress"],
@@ -51,6 +66,7 @@ export const DEFAULTS: Readonly<Record<string, Defaults>> = {
   RollingUpdateDaemonSet: { maxSurge: 0, maxUnavailable: 1 },
   RollingUpdateDeployment: { maxSurge: "25%", maxUnavailable: "25%" },
   RollingUpdateStatefulSetStrategy: { partition: 0 },
+  RuleWithOperations: { scope: "*" },
   Secret: { type: "Opaque" },
   ServicePort: ({ port }) => ({ protocol: "TCP", targetPort: port }),
   ServiceSpec: (spec) => {
@@ -75,6 +91,7 @@ export const DEFAULTS: Readonly<Record<string, Defaults>> = {
   StatefulSetUpdateStrategy: (strategy) => (strategy.type === undefined ? rolling(strategy) : {}),
   StorageClass: { reclaimPolicy: "Delete", volumeBindingMode: "Immediate" },
   Subject: ({ kind }) => ({ apiGroup: kind === "User" || kind === "Group" ? RBAC : undefined }),
+  ValidatingWebhook: WEBHOOK,
 };
 
 /** Whether a Service can be reached from outside the cluster. */

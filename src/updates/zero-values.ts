@@ -16,6 +16,7 @@ const SCALAR_POINTERS = words(`
   runAsUser runAsUserName runtimeClassName seLinuxMount setHostnameAsFQDN shareProcessNamespace sizeLimit
   startingDeadlineSeconds storageCapacity succeededCount successfulJobsHistoryLimit suspend
   terminationGracePeriodSeconds tolerationSeconds ttlSecondsAfterFinished volumeAttributesClassName
+  EndpointConditions.ready EndpointConditions.serving EndpointConditions.terminating stabilizationWindowSeconds
   AzureDiskVolumeSource.fsType AzureDiskVolumeSource.readOnly AzureFilePersistentVolumeSource.secretNamespace
   CSIVolumeSource.fsType CSIVolumeSource.readOnly Container.restartPolicy DownwardAPIVolumeFile.mode
   FCVolumeSource.lun GlusterfsPersistentVolumeSource.endpointsNamespace ISCSIPersistentVolumeSource.initiatorName
