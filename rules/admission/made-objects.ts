@@ -28,6 +28,12 @@ const CONTROLLER_LABELS: Readonly<Record<string, readonly string[]>> = {
   StatefulSet: ["controller-revision-hash", "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"],
 };
 
+const TOKEN_SOURCES: Json = [
+  { serviceAccountToken: { expirationSeconds: 3607, path: "token" } },
+  { configMap: { name: "kube-root-ca.crt", items: [{ key: "ca.crt", path: "ca.crt" }] } },
+  { downwardAPI: { items: [{ path: "namespace", fieldRef: { apiVersion: "v1", fieldPath: "metadata.namespace" } }] } },
+];
+
 /** An object that a workload's controller creates, and where the workload has it. */
 export interface Made {
   readonly object: JsonObject;
@@ -106,7 +112,7 @@ export function admittedForms(pod: JsonObject, items: readonly LimitItem[], mino
   const mount = { name, mountPath: "/var/run/secrets/kubernetes.io/serviceaccount", readOnly: true };
   const mounted = {
     ...withContainers(bare, (one) => ({ ...one, volumeMounts: appended(one.volumeMounts, [mount]) })),
-    volumes: appended(pod.spec.volumes, [{ name, projected: { defaultMode: 0o644, sources: name } }]),
+    volumes: appended(pod.spec.volumes, [{ name, projected: { defaultMode: 0o644, sources: TOKEN_SOURCES } }]),
   };
   const { automountServiceAccountToken: mounts } = pod.spec;
   return (mounts === false ? [bare] : [mounted, bare]).map((spec) => ({ ...pod, spec }));
