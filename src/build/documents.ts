@@ -37,6 +37,7 @@ export const SKIPPED_ROLES: Partial<Record<Role, Skip>> = {
   "chart-file": { reason: "Helm chart settings", silent: true },
   "generator-input": { reason: "input of a kustomize generator", silent: true },
   "test-step": { reason: "pattern or input of a test", silent: false },
+  "former-patch": { reason: "patch that is switched off", silent: false },
   "kustomize-config": { reason: "kustomize configuration", silent: true },
 };
 

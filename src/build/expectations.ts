@@ -19,7 +19,7 @@ export function withExpectations(build: Build, expects: readonly Expectation[] =
       const value = [...absent.values()].reduce((whole, path) => withValue(whole, path, unknownValue()), object.value);
       // A missing namespace is unknown in any case.
       const fields = [...absent.values()].filter((path) => path[0] === "spec");
-      const gaps = fields.map((path): Gap => ({ path, reason: "patch", message: EXPECTED }));
+      const gaps = fields.map((path): Gap => ({ path, reason: "expected", message: EXPECTED }));
       yield absent.size > 0 ? withGaps(object, gaps, value) : object;
     }
   }

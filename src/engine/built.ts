@@ -1,11 +1,12 @@
-import { type JsonObject, stringAt, valueAt } from "../base/json.ts";
+import { formatPath, type JsonObject, stringAt, valueAt } from "../base/json.ts";
 import type { ApplierName } from "../model/applier.ts";
 import { type Built, formsOf, type Gap, wholeGap } from "../model/built.ts";
 import { type Reported, reported } from "../model/finding.ts";
 import type { Coverage } from "../model/report.ts";
 import type { Unit } from "../model/unit.ts";
+import { withValue } from "../patch/json-patch.ts";
 import { internalError } from "./failure.ts";
-import { checkObject, checkPart } from "./object.ts";
+import { checkObject, checkPart, type Subject } from "./object.ts";
 import type { ObjectResult, Setup } from "./results.ts";
 
 const DISABLE_ANNOTATION = "kubevet.dev/disable";
@@ -16,7 +17,7 @@ export function checkBuilt(built: Built, applier: ApplierName | undefined, setup
     const disabled = disabledOn(built.value);
     const subject = { built, applier, disabled };
     const whole = wholeGap(built);
-    const result = whole ? checkPart(subject, setup) : checkObject(subject, setup);
+    const result = whole ? checkPart(subject, setup) : withoutExpected(checkObject(subject, setup), subject, setup);
     if (result.findings.length === 0 && !built.gaps) return result;
     const isMoot = (finding: Reported): boolean =>
       !!disabled?.includes(finding.rule) ||
@@ -29,6 +30,17 @@ export function checkBuilt(built: Built, applier: ApplierName | undefined, setup
     const findings = [internalError("decoding", { object: built.id, path: [] }, error)];
     return { findings, records: [], hasSchema: false };
   }
+}
+
+/** A field that is only expected may excuse a fault, and never be one: it may be of another version, or exclude another. */
+function withoutExpected(result: ObjectResult, subject: Subject, setup: Setup): ObjectResult {
+  const { built } = subject;
+  const expected = built.gaps?.filter(({ reason }) => reason === "expected") ?? [];
+  if (expected.length === 0 || result.findings.length === 0) return result;
+  const value = expected.reduce((whole, { path }) => withValue(whole, path, undefined), built.value);
+  const keyOf = ({ rule, at }: Reported): string => `${rule} ${formatPath(at.path)}`;
+  const asWritten = new Set(checkObject({ ...subject, built: { ...built, value } }, setup).findings.map(keyOf));
+  return { ...result, findings: result.findings.filter((finding) => asWritten.has(keyOf(finding))) };
 }
 
 /** The rules that an object's annotation turns off. */

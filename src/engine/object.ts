@@ -11,7 +11,7 @@ import { internalError } from "./failure.ts";
 import { mergeMisspellings } from "./misspellings.ts";
 import type { ObjectRecord, ObjectResult, Setup } from "./results.ts";
 
-interface Subject {
+export interface Subject {
   readonly built: Built;
   readonly applier?: ApplierName;
   readonly disabled?: readonly string[];

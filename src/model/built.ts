@@ -8,8 +8,8 @@ export interface Gap {
   /** Empty when anything about the object may differ, which is then checked for types and unknown fields only. */
   readonly path: Path;
   readonly part?: "key";
-  /** `patch`: it is a patch, or part of an object, and is never sent. */
-  readonly reason: "variable" | "encrypted" | "remote" | "plugin" | "template" | "patch";
+  /** `patch`: it is a patch, or part of an object, and is never sent. `expected`: see `Expectation`. */
+  readonly reason: "variable" | "encrypted" | "remote" | "plugin" | "template" | "patch" | "expected";
   /** Never quotes a Secret's value. */
   readonly message: string;
 }

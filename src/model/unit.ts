@@ -43,6 +43,8 @@ export type Role =
   /** Loose, but its name or its place suggests part of an object: a patch, a test's assertion, or test data. */
   | "fragment"
   | "test-step"
+  /** A kustomization has it under `patches`, commented out. */
+  | "former-patch"
   /** A unit takes it in as a resource. */
   | "manifest"
   /** Standard input: manifests, and never a template. */
@@ -60,7 +62,7 @@ export type Role =
 export interface FileSource {
   readonly kind: "file";
   readonly file: string;
-  readonly role: "loose" | "fragment" | "test-step" | "stream" | "literal";
+  readonly role: "loose" | "fragment" | "test-step" | "former-patch" | "stream" | "literal";
   /** Fields that its objects were written to get from a unit that takes them in. They are not known to be missing. */
   readonly expects?: readonly Expectation[];
 }

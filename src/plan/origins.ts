@@ -1,5 +1,5 @@
 import { grouped } from "../base/indexing.ts";
-import { foldersAbove } from "../model/tree-walk.ts";
+import { foldersAbove, shown } from "../model/tree-walk.ts";
 import type { ClusterId } from "../model/unit.ts";
 import type { Graph } from "./graph.ts";
 import { clusterOfPart, type PartId, splitPartId } from "./parts.ts";
@@ -10,6 +10,7 @@ import { folderAt } from "./sources.ts";
 const NEAR = 3;
 /** So many listed files make it the rule there that a declaration is listed. */
 const PEERS = 3;
+const RETIRED = /(?:^|\/)[._]?(?:archived?|archives|attic|disabled|deprecated|graveyard|retired|unused|old)\//i;
 
 /** The order changes no result. It saves following a part that then turns out to be another root's. */
 export function likeliestFirst(parts: readonly PartId[], paths: readonly string[], { tree }: Graph): PartId[] {
@@ -72,8 +73,11 @@ function withoutDormant(roots: readonly Root[], { graph, holders }: Descent): Ro
     (folder) => folder,
   );
 
+  const isRetired = ({ part }: Root): boolean => RETIRED.test(shown(tree, splitPartId(part).path));
+
   function isDormant(root: Root): boolean {
     const { kind, path } = splitPartId(root.part);
+    if (isRetired(root) && !roots.every(isRetired)) return true;
     if (root.takes.has(root.part)) return false;
     if (graph.switchedOffAs(path)) return true;
     const around = foldersAbove(tree, path).flatMap((folder) => parentsAt.get(folder) ?? []);

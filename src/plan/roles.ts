@@ -6,7 +6,7 @@ import type { Graph } from "./graph.ts";
 import { strayPatchTest } from "./stray-patches.ts";
 import { testFilesReader } from "./test-files.ts";
 
-export type LoneRole = "loose" | "fragment" | "test-step";
+export type LoneRole = "loose" | "fragment" | "test-step" | "former-patch";
 
 /** What KUTTL and the like compare objects with. */
 const TEST_PART = /(?:^|\/)(?:assert(?:ion)?s?\/|\d+-(?:assert|errors)[^/]*$)/;
@@ -23,6 +23,7 @@ export function loneRoleReader(graph: Graph): (file: string) => LoneRole {
   return (file) => {
     const named = namedByTests(file) ?? (TEST_INPUT.test(shown(tree, file)) ? "test-step" : undefined);
     if (named) return named;
+    if (graph.switchedOffAs(file) === "patch") return "former-patch";
     if (foldersAbove(tree, file).slice(0, 2).some(hasTest)) return "test-step";
     return TEST_PART.test(shown(tree, file)) || isStrayPatch(file) ? "fragment" : "loose";
   };

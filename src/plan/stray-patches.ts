@@ -11,7 +11,7 @@ const PATCH_NAME = /(?:^|[^a-z])patch(?:es)?(?:[^a-z/][^/]*)?(?:\/[^/]+)?$/i;
 const WORKLOAD = /^(?:(?:Deployment|StatefulSet|DaemonSet)\.apps|(?:Cron)?Job\.batch)$/;
 
 /**
- * Tells whether a file that nothing names is a patch: one that is commented out, or that a script applies. Its name
+ * Tells whether a file that nothing names is a patch: one that is no longer listed, or that a script applies. Its name
  * may say so. Else it must lie among kustomize's files, and be a fragment of a workload or of an object in use.
  */
 export function strayPatchTest(graph: Graph): (file: string) => boolean {
@@ -49,10 +49,7 @@ export function strayPatchTest(graph: Graph): (file: string) => boolean {
     return isNamed(file) ? !objects.some(isWholeWorkload) : objects.length > 0 && objects.every(isFragment);
   };
   const isPatch = tree.memo.define("is-stray-patch", byContent, ALWAYS);
-  return (file) => {
-    const former = graph.switchedOffAs(file);
-    return former ? former === "patch" : (isNamed(file) || isAmongKustomize(file)) && isPatch(file);
-  };
+  return (file) => !graph.switchedOffAs(file) && (isNamed(file) || isAmongKustomize(file)) && isPatch(file);
 }
 
 function lacksPartOf(object: JsonObject, whole: JsonObject): boolean {

@@ -103,3 +103,21 @@ scenario("an umbrella's twins are in the namespaces that Flux gives them", {
   "apps/a/settings.yaml": configMap(),
   "apps/b/settings.yaml": configMap(),
 });
+
+test("a field that is expected is no fault where the schema lacks it", async () => {
+  const { findings } = await checkFiles({
+    "crd.yaml": CRD,
+    "cluster/apps.yaml": parent("{ kind: Widget }").replace("size: 1", "weight: 1"),
+    "apps/kustomization.yaml": "resources: []\n",
+    "apps/parked/a.yaml":
+      "apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: a }\nspec: { size: 1, colour: red }\n",
+  });
+  expect(findings.filter(({ file, severity }) => file.includes("parked") && severity !== "info")).toEqual([]);
+});
+
+scenario("a Flux Kustomization in an archive names no missing path", {
+  "cluster/ks.yaml": ["a", "b"].map((name) => flux(name, `./apps/${name}`)),
+  ".archive/c/ks.yaml": flux("c", "./apps/c"),
+  "apps/a/.keep": "",
+  "apps/b/.keep": "",
+});

@@ -123,7 +123,7 @@ describe("what nothing applies", () => {
       "w/a.yaml": widget({ name: "any" }),
       "w/b.yaml": part,
     });
-    expect(["w/whole.yaml", "w/a.yaml", "w/b.yaml"].map(roleOf)).toEqual(["loose", "fragment", "fragment"]);
+    expect(["w/whole.yaml", "w/a.yaml", "w/b.yaml"].map(roleOf)).toEqual(["loose", "former-patch", "fragment"]);
   });
 
   test("an umbrella only lists what Flux applies", () => {
