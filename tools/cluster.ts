@@ -28,6 +28,8 @@ export interface ApiServerOptions {
   readonly namespaces?: boolean;
   /** Enforce the Pod Security labels of namespaces. */
   readonly podSecurity?: boolean;
+  /** More flags for kube-apiserver. */
+  readonly flags?: Readonly<Record<string, string>>;
 }
 
 const HOST = "127.0.0.1";
@@ -47,7 +49,7 @@ export async function startApiServer(options: ApiServerOptions = {}): Promise<Ap
 
   const programs = [
     launch(folder, "etcd", etcdFlags(clientPort, peerPort)),
-    launch(folder, "kube-apiserver", apiServerFlags(port, clientPort, options)),
+    launch(folder, "kube-apiserver", { ...apiServerFlags(port, clientPort, options), ...options.flags }),
   ];
   const agent = new Agent({ keepAlive: true, maxSockets: 1 });
   const stop = (): void => {

@@ -104,7 +104,7 @@ export class Checks {
 
   format(field: Field<string>, format: Format): void {
     const { value } = field;
-    const problem = value === undefined ? undefined : format(value);
+    const problem = value === undefined ? undefined : format(value, this.context.minor);
     if (value === undefined || !problem) return;
     this.invalid(field, `${field.key === value ? "the key" : nameOf(field)} ${quoted(value)} ${problem}`);
   }

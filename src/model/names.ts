@@ -1,5 +1,5 @@
-/** Returns what is wrong with the text, to follow it in a sentence ("must be ..."), or nothing when it is right. */
-export type Format = (text: string) => string | undefined;
+/** Returns what is wrong with the text, to follow it in a sentence ("must be ..."), or nothing when it is right. A few depend on the version. */
+export type Format = (text: string, minor?: number) => string | undefined;
 
 export function patternFormat(pattern: RegExp, longest: number, wanted: string): Format {
   return (text) => {
@@ -113,9 +113,12 @@ export const relativePath: Format = (text) =>
 
 /** The format of the start of a name, which may end in `-`. The server then overlooks the character before it too. */
 export function prefixOf(format: Format): Format {
-  return (text) => format(text.length > 1 && text.endsWith("-") ? `${text.slice(0, -2)}a` : text);
+  return (text, minor) => format(text.length > 1 && text.endsWith("-") ? `${text.slice(0, -2)}a` : text, minor);
 }
 
 export function atMostBytes(most: number): Format {
   return (text) => (Buffer.byteLength(text) > most ? `may take at most ${most} bytes` : undefined);
 }
+
+/** Since 1.36 it may start with a digit. */
+export const serviceName: Format = (text, minor = 0) => (minor >= 36 ? dnsLabel(text) : dns1035Label(text));

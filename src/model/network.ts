@@ -73,13 +73,24 @@ export function scopeOf({ family, bits }: Address): AddressScope {
   return bits >> 120n === 0xffn ? "multicast" : "global";
 }
 
-/** An address in one of the older fields, which are read loosely. */
-export const ipAddress: Format = (text) =>
-  parseIp(text, "loose") ? undefined : "must be an IP address, such as `192.0.2.1` or `2001:db8::1`";
+const STRICT_SINCE = 36;
+const AMBIGUOUS = "must have no leading zeros, and be no IPv4 address in IPv6 form, since Kubernetes 1.36";
 
-/** A range in one of the older fields, which are read loosely. */
-export const cidr: Format = (text) =>
-  parseCidr(text, "loose") ? undefined : "must be an address and a prefix length, such as `192.0.2.0/24`";
+/** An address in one of the older fields, which were read loosely before 1.36. */
+export const ipAddress: Format = (text, minor = 0) => {
+  if (!parseIp(text, "loose")) return "must be an IP address, such as `192.0.2.1` or `2001:db8::1`";
+  return minor >= STRICT_SINCE && !parseIp(text, "strict") ? AMBIGUOUS : undefined;
+};
+
+/** A range in one of those fields. */
+export const cidr: Format = (text, minor = 0) => {
+  if (!parseCidr(text, "loose")) return "must be an address and a prefix length, such as `192.0.2.0/24`";
+  const network = parseCidr(text, "strict");
+  if (minor < STRICT_SINCE || !network) return minor < STRICT_SINCE ? undefined : AMBIGUOUS;
+  const { address, prefix } = masked(network);
+  if (address.bits === network.address.bits) return undefined;
+  return `must have no bits set after its prefix since Kubernetes 1.36, as in \`${formatIp(address)}/${prefix}\``;
+};
 
 function widthOf({ family }: Address): number {
   return family === 4 ? 32 : 128;

@@ -24,11 +24,13 @@ const NO_SETUP_PATH = /(?:^|\/)(?:\.github|\.renovate|node_modules|vendor)\/|\.(
 /** What Flux itself applies often lies in a folder named `bootstrap`. */
 const APPLIED = /^apiVersion: *["']?(?:\w+\.toolkit\.fluxcd\.io|kustomize\.config\.k8s\.io)\//m;
 /** Workflows and the settings of tools name the cluster's version too. */
-const VERSION_PATH = /^\.github\/workflows\/|omni|kind|cluster[^/]*$|mise|(?:^|\/)\.env|\.tfvars$/i;
-const OF_CLUSTER = /^(?!.*(?:\.github|test|e2e|example|archive)).*(?:talos|omni|k[03]s|kubeadm|\.tf(?:vars)?$)/i;
+const VERSION_PATH =
+  /^\.github\/workflows\/|omni|kind|(?:^|\/)clusters?\/[^/]*$|cluster[^/]*$|mise|(?:^|\/)\.env|\.tfvars$/i;
+const OF_CLUSTER =
+  /^(?!.*(?:\.github|test|e2e|example|archive|vendor|third_party|hack\/)).*(?:talos|omni|k[03]s|kubeadm|kind[^/]*$|(?:^|\/)clusters?\/|\.tf(?:vars)?$)/i;
 const SETTINGS = /\.(?:ya?ml|toml|env|tfvars)$/;
 const RELEASE =
-  /(?:(?:kubelet|kube-apiserver|kindest\/node):|(?:kubernetes|kube|k8s|k3s|rke2|cluster)(?:[-_]?|:\s+)version\W{1,5})v?1\.(\d+)/gi;
+  /(?:(?:kubelet|kube-apiserver|kindest\/node):|(?:kubernetes|kube|k8s|k3s|rke2|cluster)(?:[-_]?|:\s+)version\W{1,5}|\b(?=v1\.\d+\.\d+[+-](?:k3s|rke2)))v?1\.(\d+)/gi;
 /** A project's CRDs come under several names: kube-prometheus-stack, prometheus-operator, prometheus-operator-crds. */
 const GENERIC_PARTS = /^kube-|(?:-(?:stack|operator|crds|k8s))+$/g;
 

@@ -4,12 +4,9 @@ import { CONFIG_VERSION } from "../config/config.ts";
 import type { ApplierName } from "../model/applier.ts";
 import { BUNDLED_MINORS, TESTED_MINOR } from "../schemas/bundled.ts";
 import { unitsReading } from "./findings.ts";
-import type { Project } from "./project.ts";
+import { namedVersions } from "./schemas.ts";
 import type { Session } from "./session.ts";
 
-/** How kind, kubeadm, Talos and k3s name the version that they install. */
-const VERSION_SIGN =
-  /(?:kindest\/node:|kubelet:|kubernetesVersion: *["']?)v?1\.(\d+)\.\d|v1\.(\d+)\.\d+[+-](?:k3s|rke2)/;
 const FOREIGN_FOLDER = /(?:^|\/)(vendor|third_party|testdata)\//;
 
 /** A first config for a repository. */
@@ -19,25 +16,17 @@ export function draftConfig(session: Session): string {
   const relative = (file: string): string => relativeTo(session.root, file);
   const foreign = new Set(files.flatMap((file) => FOREIGN_FOLDER.exec(relative(file))?.[1] ?? []));
   const own = files.filter((file) => !FOREIGN_FOLDER.test(relative(file)));
-  const version = found && oldestVersion(found.project, own);
+  // Manifests must hold on the oldest cluster that they reach.
+  const [version] = found ? namedVersions(found.project.tree) : [];
   const appliers = new Set(found && unitsReading(found.project, own).flatMap(({ applier }) => applier ?? []));
   const sections = [
     `version: ${CONFIG_VERSION}`,
-    versionSection(version && { ...version, file: relative(version.file) }),
+    versionSection(version),
     applierSection(appliers),
     foreign.size ? `ignore:\n${[...foreign].map((name) => `  - ${name}/`).join("\n")}` : "# ignore:\n#   - generated/",
     "# `kubevet explain` lists the rules.\n# rules:\n#   deprecated-api: error",
   ];
   return `${sections.join("\n\n")}\n`;
-}
-
-/** Manifests must hold on the oldest cluster that they reach. */
-function oldestVersion(project: Project, files: readonly string[]): { file: string; minor: number } | undefined {
-  const signs = files.map((file) => {
-    const [, named, suffixed] = VERSION_SIGN.exec(project.tree.text(file) ?? "") ?? [];
-    return { file, minor: Number(named ?? suffixed) };
-  });
-  return signs.filter(({ minor }) => minor >= Math.min(...BUNDLED_MINORS)).sort((a, b) => a.minor - b.minor)[0];
 }
 
 function versionSection(found: { file: string; minor: number } | undefined): string {

@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.ts";
 import { folderOf } from "../base/paths.ts";
 import { configPath, type Settings } from "../config/settings.ts";
 import type { Release, SchemaSource } from "../model/schema.ts";
-import { readClusterSetup } from "../plan/cluster-setup.ts";
+import { type NamedVersion, readClusterSetup } from "../plan/cluster-setup.ts";
 import { BUNDLED_MINORS, bundledSchemas, TESTED_MINOR } from "../schemas/bundled.ts";
 import { type SchemaSettings, storedSchemas } from "../schemas/sources.ts";
 import type { FileTree } from "../system/file-tree.ts";
@@ -40,16 +40,16 @@ export function schemaSettings(
   };
 }
 
-/** The version to check against when the user names none. */
-export function assumedMinor(tree: FileTree): number {
+/** The versions that the repository names for its clusters, oldest first. */
+export function namedVersions(tree: FileTree): NamedVersion[] {
   const named = tree.reach === "deep" ? readClusterSetup(tree).versions() : [];
   // A workflow may test on an old version, so only the cluster's own setup can lower it.
   const telling = named.filter(({ minor, isOfCluster }) => minor >= (isOfCluster ? OLDEST : TESTED_MINOR));
-  return telling.length > 0 ? Math.min(Math.max(...telling.map(({ minor }) => minor)), NEWEST) : TESTED_MINOR;
+  return telling.toSorted((a, b) => a.minor - b.minor);
 }
 
 export function openSchemas(settings: Settings, tree: FileTree): Schemas {
-  const asked = settings.version?.minor ?? assumedMinor(tree);
+  const asked = settings.version?.minor ?? Math.min(namedVersions(tree).at(-1)?.minor ?? TESTED_MINOR, NEWEST);
   const stored = storedSchemas(schemaSettings(settings, tree.root, asked));
   const builtin = stored.builtin ?? BUNDLED.get(Math.min(asked, NEWEST));
   if (!builtin) {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { messageOf } from "../../src/base/errors.ts";
@@ -8,7 +8,7 @@ import { bundledSchemas, TESTED_MINOR } from "../../src/schemas/bundled.ts";
 import { type BuiltinApi, builtinApiFrom, filesOf } from "../../src/schemas/openapi.ts";
 import { writeAtomically } from "../../src/system/atomic.ts";
 import { packagePath } from "../../src/system/package.ts";
-import { type ApiServer, startApiServer } from "../cluster.ts";
+import { type ApiServer, type ApiServerOptions, startApiServer } from "../cluster.ts";
 import { compareSchemas } from "./compare.ts";
 import { docsFrom } from "./descriptions.ts";
 import { builtinApiFromSource } from "./from-source.ts";
@@ -21,10 +21,10 @@ Each FOLDER holds the kube-apiserver and etcd of one Kubernetes version. Its sch
 With --source, it holds that version's modules: api, apimachinery, apiextensions-apiserver and kube-aggregator.
 For a version that was made from a server, the result is only compared with that.`;
 
-const EVERYTHING_ON = "--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true";
+const EVERYTHING_ON = { "runtime-config": "api/all=true", "feature-gates": "AllAlpha=true,AllBeta=true" };
 
 async function generate(programs: string): Promise<void> {
-  const standard = await startFrom(programs, "");
+  const standard = await startFrom(programs, {});
   const everything = await startFrom(programs, EVERYTHING_ON);
   try {
     const minor = Number.parseInt(stringAt(await getter(standard)("/version"), "minor") ?? "", 10);
@@ -64,18 +64,13 @@ function write(api: BuiltinApi, folder: string): void {
   for (const [name, content] of filesOf(api)) writeAtomically(join(folder, name), content);
 }
 
-/** `startApiServer` runs what is on PATH, so a script in front of the real program adds the flags. */
-async function startFrom(programs: string, flags: string): Promise<ApiServer> {
-  const front = mkdtempSync(join(tmpdir(), "kubevet-schemas-"));
+async function startFrom(programs: string, flags: ApiServerOptions["flags"]): Promise<ApiServer> {
   const path = process.env.PATH;
-  writeFileSync(join(front, "kube-apiserver"), `#!/bin/sh\nexec "$REAL_APISERVER" "$@" ${flags}\n`, { mode: 0o755 });
-  process.env.REAL_APISERVER = resolve(programs, "kube-apiserver");
-  process.env.PATH = [front, resolve(programs), path].join(delimiter);
+  process.env.PATH = [resolve(programs), path].join(delimiter);
   try {
-    return await startApiServer();
+    return await startApiServer({ flags });
   } finally {
     process.env.PATH = path;
-    rmSync(front, { recursive: true });
   }
 }
 

@@ -34,13 +34,14 @@ export default defineRule<{ readonly metadata?: ObjectMeta }>({
 
 function checkName(metadata: Field<ObjectMeta>, check: Checks): void {
   const { header } = check.context;
-  const format = nameFormatOf(header);
+  const own = nameFormatOf(header);
+  const format: Format = (text) => own(text, check.context.minor);
   const prefix = metadata.at("generateName");
   // The server gives a LimitRange without a name a random one.
   if (prefix.empty && header.groupKind !== "LimitRange") check.required(metadata.at("name"));
   checkSpelling(metadata.at("name"), format, check);
   // Any path segment may start with dots.
-  if (format !== pathSegment) checkSpelling(prefix, prefixOf(format), check);
+  if (own !== pathSegment) checkSpelling(prefix, prefixOf(format), check);
   else check.formatIfSet(prefix, (text) => pathSegment(`${text}a`));
 
   const stored = storedName(metadata);

@@ -1,10 +1,10 @@
 import {
-  dns1035Label,
   dnsLabel,
   dnsSubdomain,
   type Format,
   type Header,
   pathSegment,
+  serviceName,
   splitGroupKind,
 } from "../../../src/api/index.ts";
 
@@ -12,7 +12,7 @@ const LONGEST_CRON_JOB = 52;
 
 const FORMATS = new Map<string, Format>([
   ["Namespace", dnsLabel],
-  ["Service", dns1035Label],
+  ["Service", serviceName],
   ["StatefulSet.apps", dnsLabel],
   ["Event", pathSegment],
   ["PodDisruptionBudget.policy", pathSegment],

@@ -19,9 +19,10 @@ const UNREACHABLE: Partial<Record<AddressScope, string>> = {
 };
 
 /** An address that traffic can be sent to from any node. */
-export const reachableIp: Format = (text) => {
+export const reachableIp: Format = (text, minor) => {
   const address = parseIp(text, "loose");
-  if (!address) return ipAddress(text);
+  const malformed = ipAddress(text, minor);
+  if (!address || malformed) return malformed;
   const problem = UNREACHABLE[scopeOf(address)];
   return problem && `${problem}, and must be one that other machines can reach`;
 };

@@ -65,7 +65,7 @@ function addressFormat(type: string | undefined, check: Checks): Format {
     const address = parseIp(text, "loose");
     if (!address || `IPv${address.family}` !== type) return `must be an ${type} address, as \`addressType\` says`;
     const canonical = type === "IPv6" && check.since("1.33") ? formatIp(address) : text;
-    return canonical === text ? reachableIp(text) : `must be spelled ${quoted(canonical)}`;
+    return canonical === text ? reachableIp(text, check.context.minor) : `must be spelled ${quoted(canonical)}`;
   };
 }
 

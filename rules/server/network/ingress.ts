@@ -8,7 +8,6 @@ import type {
 import {
   Checks,
   defineRule,
-  dns1035Label,
   dnsSubdomain,
   type Field,
   type Format,
@@ -16,6 +15,7 @@ import {
   pathSegment,
   portName,
   quoted,
+  serviceName,
 } from "../../../src/api/index.ts";
 
 export default defineRule<Ingress>({
@@ -92,7 +92,7 @@ function checkBackend(backend: Field<IngressBackend>, check: Checks): void {
   checkTypedReference(backend.at("resource"), check);
   if (!service.present) return;
   const port = service.at("port");
-  check.requiredFormat(service.at("name"), dns1035Label);
+  check.requiredFormat(service.at("name"), serviceName);
   if (port.at("name").empty) check.required(port.at("number"), "unless the port has a `name`");
   if (port.at("number").filled) check.unset(port.at("name"), "together with `number`");
   if (port.at("number").empty) check.formatIfSet(port.at("name"), portName);

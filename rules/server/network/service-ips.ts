@@ -1,12 +1,15 @@
 import type { ServiceSpec } from "../../../schemas/types.d.ts";
-import { type Checks, type Field, type Format, nameOf, parseIp, quoted } from "../../../src/api/index.ts";
+import { type Checks, type Field, type Format, ipAddress, nameOf, parseIp, quoted } from "../../../src/api/index.ts";
 import { checkOnePerFamily } from "./addresses.ts";
 
 const FAMILIES = ["IPv4", "IPv6"];
 
 const familyOf = (text: string): number | undefined => parseIp(text, "loose")?.family;
 
-const clusterIp: Format = (text) => (text === "None" || familyOf(text) ? undefined : "must be an IP address or `None`");
+const clusterIp: Format = (text, minor) => {
+  if (text === "None") return undefined;
+  return familyOf(text) ? ipAddress(text, minor) : "must be an IP address or `None`";
+};
 
 /** Whether an address is free and in range, or a family is configured, depends on the cluster and is not judged. */
 export function checkClusterIps(spec: Field<ServiceSpec>, type: string | undefined, check: Checks): void {

@@ -49,10 +49,10 @@ export default defineRule<Service>({
 
 const externalName: Format = (text) => dnsSubdomain(text.replace(/\.$/, ""));
 
-const sourceRange: Format = (text) => cidr(text.trim());
+const sourceRange: Format = (text, minor) => cidr(text.trim(), minor);
 
-const sourceRanges: Format = (text) => {
-  const bad = text.trim() === "" ? undefined : text.split(",").find(sourceRange);
+const sourceRanges: Format = (text, minor) => {
+  const bad = text.trim() === "" ? undefined : text.split(",").find((range) => sourceRange(range, minor));
   return bad === undefined ? undefined : `has ${quoted(bad.trim())}, which ${sourceRange(bad)}`;
 };
 

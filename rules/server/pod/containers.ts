@@ -5,6 +5,7 @@ import { checkMountsAndDevices } from "./mounts.ts";
 import { checkHostPorts, checkPorts } from "./ports.ts";
 import { checkProbesAndHooks, PROBES_AND_HOOKS } from "./probes.ts";
 import { checkContainerResources } from "./resources.ts";
+import { checkRestartRules } from "./restart-rules.ts";
 import type { PodScope } from "./scope.ts";
 import { checkSecurityContext } from "./security.ts";
 
@@ -14,7 +15,7 @@ export function checkContainers(pod: PodScope, check: Checks): void {
   check.unset(spec.at("ephemeralContainers"), "in a manifest: `kubectl debug` adds them to a running Pod");
   for (const container of spec.at("initContainers").items()) checkInitContainer(container, pod, check);
   for (const container of spec.at("containers").items()) {
-    if (check.since("1.34")) noteOwnRestartPolicy(container.at("restartPolicy"), check);
+    if (check.since("1.34")) checkRestartRules(container, false, check);
     else check.forbidden(container.at("restartPolicy"), "except on an init container");
     checkProbesAndHooks(container, pod, check);
   }
@@ -32,7 +33,7 @@ function checkContainer(container: Field<Container>, pod: PodScope, check: Check
   check.oneOfIfSet(container.at("imagePullPolicy"), ["Always", "IfNotPresent", "Never"]);
   check.oneOfIfSet(container.at("terminationMessagePolicy"), ["File", "FallbackToLogsOnError"]);
   checkPorts(container.at("ports").items(), check);
-  checkEnvironment(container, check);
+  checkEnvironment(container, pod, check);
   checkMountsAndDevices(container, pod, check);
   checkContainerResources(container.at("resources"), pod, check);
   checkResizePolicy(container, pod, check);
@@ -41,22 +42,16 @@ function checkContainer(container: Field<Container>, pod: PodScope, check: Check
 
 function checkInitContainer(container: Field<Container>, pod: PodScope, check: Checks): void {
   const policy = container.at("restartPolicy");
+  const isProbed = PROBES_AND_HOOKS.some((key) => container.at(key).present);
   if (!check.since("1.34")) check.oneOf(policy, ["Always"]);
+  else checkRestartRules(container, isProbed || policy.value === "Always", check);
   if (policy.unknown || policy.value === "Always") checkProbesAndHooks(container, pod, check);
-  else if (policy.present && PROBES_AND_HOOKS.some((key) => container.at(key).present)) {
+  else if (policy.present && isProbed) {
     check.oneOf(policy, ["Always"], "on an init container with probes or hooks");
   } else {
     const when = "on an init container, unless `restartPolicy: Always` makes it a sidecar";
     for (const key of PROBES_AND_HOOKS) check.forbidden(container.at(key), when);
-    if (check.since("1.34")) noteOwnRestartPolicy(policy, check);
   }
-}
-
-/** With the gate off, 1.34 stores any text here, and only an init container's `Always` has an effect. */
-function noteOwnRestartPolicy(policy: Field<string>, check: Checks): void {
-  if (!policy.present) return;
-  const gate = "needs the feature gate ContainerRestartRules, which is off by default";
-  check.unchecked(policy, `a container's \`restartPolicy\` ${gate}, unless it is \`Always\` on an init container`);
 }
 
 function checkResizePolicy(container: Field<Container>, pod: PodScope, check: Checks): void {

@@ -14,6 +14,10 @@ const LONGEST_PROFILE = 4095;
 export function checkPodSecurity(spec: Field<PodSpec>, check: Checks): void {
   if (spec.at("hostPID").value) check.unset(spec.at("shareProcessNamespace"), "together with `hostPID`");
   if (spec.at("hostUsers").value === false) {
+    if (check.since("1.35") && spec.at("hostNetwork").value) {
+      const message = "`hostNetwork` must not be set when `hostUsers` is false";
+      check.invalidUnless("UserNamespacesHostNetworkSupport", spec.at("hostNetwork"), message);
+    }
     for (const key of ["hostNetwork", "hostPID", "hostIPC"] as const)
       check.unset(spec.at(key), "when `hostUsers` is false");
   }

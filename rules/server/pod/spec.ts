@@ -43,10 +43,19 @@ function checkIdentity(spec: Field<PodSpec>, check: Checks): void {
   const account = spec.at("serviceAccountName");
   check.formatIfSet(account.empty ? spec.at("serviceAccount") : account, dnsSubdomain);
   check.format(spec.at("runtimeClassName"), dnsSubdomain);
+  checkHostnameOverride(spec, check);
   // A StatefulSet's controller overwrites both.
   if (check.context.header.kind === "StatefulSet") return;
   check.formatIfSet(spec.at("hostname"), dnsLabel);
   check.formatIfSet(spec.at("subdomain"), dnsLabel);
+}
+
+function checkHostnameOverride(spec: PodScope["spec"], check: Checks): void {
+  const hostname = spec.at("hostnameOverride");
+  if (!hostname.present) return;
+  check.format(hostname, (text) => (text.length > 64 ? "may have at most 64 characters" : dnsSubdomain(text)));
+  for (const key of ["hostNetwork", "setHostnameAsFQDN"] as const)
+    check.unset(spec.at(key), "together with `hostnameOverride`");
 }
 
 function checkScheduling(pod: PodScope, check: Checks): void {

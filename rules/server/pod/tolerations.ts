@@ -9,6 +9,9 @@ function checkToleration(toleration: Field<Toleration>, check: Checks): void {
   const operator = toleration.at("operator").orIfEmpty("Equal");
   const effect = toleration.at("effect");
   check.formatIfSet(toleration.at("key"), qualifiedName);
+  if (check.since("1.35") && (operator.value === "Lt" || operator.value === "Gt")) {
+    check.invalidUnless("TaintTolerationComparisonOperators", operator, "`operator` must be `Equal` or `Exists`");
+  }
   check.oneOf(operator, ["Equal", "Exists"]);
   if (operator.value === "Exists") check.unset(toleration.at("value"), "when `operator` is `Exists`");
   if (operator.value === "Equal") {

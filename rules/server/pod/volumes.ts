@@ -1,4 +1,4 @@
-import type { EphemeralVolumeSource, Volume } from "../../../schemas/types.d.ts";
+import type { EphemeralVolumeSource, ImageVolumeSource, Volume } from "../../../schemas/types.d.ts";
 import {
   type Checks,
   csiDriverName,
@@ -26,6 +26,7 @@ const SOURCES = [
   "ephemeral",
   "csi",
   "gitRepo",
+  "image",
   ...STORAGE_SOURCES,
 ] as const;
 
@@ -38,9 +39,17 @@ export function checkVolumes(pod: PodScope, check: Checks): void {
     checkFileVolumes(volume, check);
     checkStorageSources(volume, volume.at("name"), check);
     checkPodSources(volume, check);
+    checkImage(volume.at("image"), pod, check);
   }
   check.unique(volumes.map((volume) => volume.at("name")));
   if (pod.isPod) checkCreatedClaims(pod, check);
+}
+
+function checkImage(image: Field<ImageVolumeSource>, pod: PodScope, check: Checks): void {
+  if (!image.present) return;
+  // A template may leave it to whatever makes the pods.
+  if (pod.isPod) check.required(image.at("reference"));
+  check.oneOfIfSet(image.at("pullPolicy"), ["Always", "IfNotPresent", "Never"]);
 }
 
 function checkPodSources(volume: Field<Volume>, check: Checks): void {

@@ -4,7 +4,7 @@ import type {
   HorizontalPodAutoscalerSpecV1,
   HPAScalingRules,
 } from "../../../schemas/types.d.ts";
-import { Checks, defineRule, type Field, quoted, splitApiVersion } from "../../../src/api/index.ts";
+import { Checks, defineRule, type Field, quoted, readQuantity, splitApiVersion } from "../../../src/api/index.ts";
 import { noteEmbeddedJson } from "../meta/labels.ts";
 import { checkMetric, checkReference } from "./metrics.ts";
 
@@ -59,6 +59,8 @@ function checkReplicas(spec: Field<HorizontalPodAutoscalerSpec>, check: Checks):
 function checkScalingRules(rules: Field<HPAScalingRules>, check: Checks): void {
   if (!rules.present) return;
   check.range(rules.at("stabilizationWindowSeconds"), 0, 3600);
+  const tolerance = rules.at("tolerance");
+  if ((readQuantity(tolerance.value) ?? 0n) < 0n) check.invalid(tolerance, "`tolerance` must not be negative");
   check.oneOf(rules.at("selectPolicy"), ["Max", "Min", "Disabled"]);
   // Only a list that is left out gets the default policies.
   if (rules.at("policies").present) check.required(rules.at("policies"));
