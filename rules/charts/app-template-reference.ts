@@ -128,7 +128,7 @@ export default defineReleaseRule({
         const maps = to(path, effective);
         if (typeof given !== "string" || maps.length === 0 || !values.originOf(path)) continue;
         const name = asWritten(given);
-        const isHidden = (map: Path) =>
+        const isHidden = (map: Path): boolean =>
           map.some((_, depth) => [valueAt(effective, map.slice(0, depth + 1))].some(isUnknown));
         const targets = maps.map((map) => valueAt(effective, map)).filter(isObject);
         const names = targets.flatMap((target) => Object.keys(target));

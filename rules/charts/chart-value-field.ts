@@ -80,7 +80,7 @@ function faultsOf(usage: Usage, values: Values, { checkObject }: ReleaseContext)
   const root = usage.to?.path;
   if (!object || !root) return undefined;
   const findings = checkObject(object);
-  const isMisplaced = ({ rule, at }: Reported) =>
+  const isMisplaced = ({ rule, at }: Reported): boolean =>
     rule === "no-schema" || (rule === "unknown-field" && startsWithPath(root, at.path));
   if (findings.some(isMisplaced)) return undefined;
   const inValues = (path: Path): Path => [...usage.path, ...path.slice(root.length)];
@@ -97,7 +97,7 @@ function faultsOf(usage: Usage, values: Values, { checkObject }: ReleaseContext)
 
 /** Where it is not known which of several fields a value goes to, it must be wrong in all of them. */
 function certainOf(alternatives: readonly (readonly Fault[])[]): Fault[] {
-  const isInAll = ({ path }: Fault) =>
+  const isInAll = ({ path }: Fault): boolean =>
     alternatives.every((faults) => faults.some((other) => formatPath(other.path) === formatPath(path)));
   return alternatives
     .flat()

@@ -13,7 +13,7 @@ export default defineReleaseRule({
   cure: "Run `kubevet schemas pull`, and again whenever a version moves.",
   checkRelease(values, { release, chart, report }) {
     const { at, pin, unseen, unknown } = release;
-    const tell = (message: string, help?: string) => report({ at, message, help, outcome: "unchecked" });
+    const tell = (message: string, help?: string): void => report({ at, message, help, outcome: "unchecked" });
     if (Object.keys(values.written).length === 0 && !unknown) return;
     if (pin && !chart) {
       const version = pin.version ?? pin.tag;

@@ -32,7 +32,7 @@ const AFFINITIES = ["nodeAffinity", "podAffinity", "podAntiAffinity"];
 
 function isResources(value: Json): boolean {
   const entries = isObject(value) ? Object.entries(value) : [];
-  const isAmounts = ([key, amounts]: [string, Json]) =>
+  const isAmounts = ([key, amounts]: [string, Json]): boolean =>
     nearest(key, ["limits", "requests"]) !== undefined && (amounts === null || isObject(amounts));
   return (
     entries.every(isAmounts) &&

@@ -3,7 +3,8 @@ import { isObject, type Json, listAt, setKey, stringify, valueAt } from "../base
 import type { ChartFiles } from "../model/chart.ts";
 import type { ChartAnalysis, Outline, Reads, Use } from "./analysis-types.ts";
 import { type Chart, loadChart, textOf } from "./chart.ts";
-import { childOf, TooMuchWork } from "./flow/heap.ts";
+import { TooMuchWork } from "./flow/heap.ts";
+import { childOf } from "./flow/inputs.ts";
 import { Interpreter } from "./flow/interpreter.ts";
 import { noteUses } from "./flow/layout.ts";
 import { type Library, libraryOf, type Placed, placesOf } from "./flow/library.ts";
@@ -12,7 +13,7 @@ import { ConditionTable, Uses } from "./flow/uses.ts";
 import { readSchema } from "./schema-dialects.ts";
 
 /** Raised whenever the same chart would get another analysis, so that stored ones are worked out again. */
-export const ANALYSIS_VERSION = 3;
+export const ANALYSIS_VERSION = 4;
 
 const OPEN: Reads = { isOpen: true };
 
@@ -43,11 +44,13 @@ function noteRequired(input: Input, schema: Json | undefined): void {
   }
 }
 
-/** What Helm itself reads, to tell which subcharts are on. */
+/** What Helm itself reads, to tell which subcharts are on and what they hand up. */
 function noteLinks(interpreter: Interpreter, { chart, keys }: Placed): void {
   for (const { link, chart: subchart } of chart.subcharts) {
     for (const condition of link.conditions) interpreter.valuesAt([...keys, ...condition]);
     for (const tag of link.tags) for (const top of [[], keys]) interpreter.valuesAt([...top, "tags", tag]);
+    for (const { from } of link.imports)
+      interpreter.heap.open(only(interpreter.valuesAt([...keys, link.key, ...from])));
     if (subchart) continue;
     for (const key of [link.key, "global", "tags"]) interpreter.heap.open(only(interpreter.valuesAt([...keys, key])));
   }
@@ -127,7 +130,7 @@ function flowOf(places: readonly Placed[], schemas: ReadonlyMap<Chart, Json | un
 }
 
 function keyOf(files: ChartFiles): string {
-  const isValues = (name: string) => /^(?:charts\/[^/]+\/)*(?:ci\/.*|values[^/]*\.ya?ml)$/.test(name);
+  const isValues = (name: string): boolean => /^(?:charts\/[^/]+\/)*(?:ci\/.*|values[^/]*\.ya?ml)$/.test(name);
   return digest([...files].map(([name, bytes]) => (isValues(name) ? name : `${name} ${digestOf(bytes)}`)).join("\n"));
 }
 

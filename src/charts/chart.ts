@@ -42,7 +42,7 @@ export function documentOf(files: ChartFiles, name: string): Json | undefined {
 const dependenciesIn = (files: ChartFiles, ...names: string[]): JsonObject[] =>
   names.flatMap((name) => listAt(documentOf(files, name), "dependencies").filter(isObject));
 
-const declaredIn = (files: ChartFiles) => dependenciesIn(files, "Chart.yaml", "requirements.yaml");
+const declaredIn = (files: ChartFiles): JsonObject[] => dependenciesIn(files, "Chart.yaml", "requirements.yaml");
 
 /** Helm takes `version: 1.2` as text. */
 function versionOf(entry: Json | undefined): string | undefined {
@@ -50,7 +50,7 @@ function versionOf(entry: Json | undefined): string | undefined {
   return typeof version === "string" || typeof version === "number" ? String(version) : undefined;
 }
 
-const stepsOf = (path = "") => path.split(".").filter(Boolean);
+const stepsOf = (path = ""): string[] => path.split(".").filter(Boolean);
 
 function linkOf(entry: JsonObject): Link {
   const name = stringAt(entry, "name") ?? "";

@@ -18,7 +18,7 @@ const USUAL_VERSIONS = new Map([
 /** Without what the chart takes out. A string that is a template may become anything. */
 function asPassed(value: Json, except: readonly ValuesPath[]): Json {
   if (typeof value === "string") return value.includes("{{") && !isUnknown(value) ? unknownValue(value) : value;
-  const beneath = (key: string | null) =>
+  const beneath = (key: string | null): ValuesPath[] =>
     except.filter(([step]) => step === null || step === key).map((path) => path.slice(1));
   if (isList(value)) return value.map((item) => asPassed(item, beneath(null)));
   if (!isObject(value)) return value;

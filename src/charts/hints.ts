@@ -22,7 +22,7 @@ const namesIn = (reads: readonly Reads[]): string[] => reads.flatMap(({ keys = {
 function isRewording(written: string, candidate: string): boolean {
   const [a, b] = [wordsOf(written), wordsOf(candidate)];
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
-  const isIn = (word: string) =>
+  const isIn = (word: string): boolean =>
     long.some((other) => other === word || isPluralOf(word, other) || isPluralOf(other, word));
   return (
     short.length > 0 && long.length === short.length + 1 && short.every(isIn) && !COMMON.test(folded(short.join("")))

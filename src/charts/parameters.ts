@@ -3,7 +3,7 @@ import { isUnknown } from "../model/unknown.ts";
 
 const HIGHEST_INDEX = 65_536;
 const DEEPEST_PATH = 30;
-const unescaped = (text: string) => text.replace(/\\(.)/gs, "$1");
+const unescaped = (text: string): string => text.replace(/\\(.)/gs, "$1");
 
 /** The name of a `--set`: `a.b[0].c`, with a backslash before a dot that is part of a key. Nothing when Helm refuses it. */
 export function parameterPath(name: string): Path | undefined {
@@ -26,7 +26,7 @@ function typed(text: string): Json {
 
 /** `--set` makes booleans, null and whole numbers of what looks like them, and a list of `{a,b}`. */
 export function parameterValue(text: string, isString: boolean): Json {
-  const scalar = (written: string) => (isString ? unescaped(written) : typed(unescaped(written)));
+  const scalar = (written: string): Json => (isString ? unescaped(written) : typed(unescaped(written)));
   if (isUnknown(text)) return text;
   return /^\{[^{]?.*\}$/s.test(text) && !text.startsWith("{{")
     ? text

@@ -1,4 +1,4 @@
-import type { ValidateFunction } from "ajv";
+import type { Ajv, ValidateFunction } from "ajv";
 import { messageOf } from "../base/errors.ts";
 import { isList, isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
 import { AJV_OPTIONS, mapSchemas, modernNode } from "../decode/ajv.ts";
@@ -24,12 +24,16 @@ const FORMATS = {
   "date-time": /^\d{4}-\d\d-\d\dt\d\d:\d\d:\d\d/i,
 };
 
+function withoutProse(node: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(node).filter(([key]) => !["description", "examples", "default"].includes(key)),
+  );
+}
+
 /** The text of a `values.schema.json`. One that is no JSON is given back as a string, which is no schema. */
 export function readSchema(text: string | undefined): Json | undefined {
   try {
-    return text
-      ? mapSchemas(JSON.parse(text), ({ description: _, examples: __, default: ___, ...rest }) => rest)
-      : undefined;
+    return text ? mapSchemas(JSON.parse(text), withoutProse) : undefined;
   } catch {
     return "";
   }
@@ -40,7 +44,7 @@ function documentOf(reference: string, base: string): string | undefined {
 }
 
 /** A schema that names no draft is of the newest. */
-function ajvFor(draft: string) {
+function ajvFor(draft: string): Pick<Ajv, "compile"> {
   if (/draft-0[467]/.test(draft))
     return new (require("ajv") as typeof import("ajv")).Ajv({ ...AJV_OPTIONS, formats: FORMATS });
   const options = { ...AJV_OPTIONS, validateFormats: false };

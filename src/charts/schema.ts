@@ -29,7 +29,8 @@ function blamed(error: ErrorObject, branches: readonly ErrorObject[], { names }:
   if (error.keyword === "if") return branches;
   if (error.keyword === "contains" || error.keyword === "propertyNames" || error.params.passingSchemas) return [error];
   const stray = branches.find((other) => keyOf(other) !== undefined && !names.has(keyOf(other) ?? ""));
-  const isOfType = (other: ErrorObject) => other.keyword === "type" && other.instancePath === error.instancePath;
+  const isOfType = (other: ErrorObject): boolean =>
+    other.keyword === "type" && other.instancePath === error.instancePath;
   const others = branches.filter((other) => !isOfType(other));
   if (others.length === 0 && branches.length > 0)
     return [{ ...error, keyword: "type", params: { type: branches.flatMap(({ params }) => params.type) } }];
@@ -42,7 +43,7 @@ function settled(errors: readonly ErrorObject[], compiled: Compiled): ErrorObjec
   for (const error of errors) {
     const branches: ErrorObject[] = [];
     // What the same schema says beside the branches stands by itself.
-    const isBranch = (other: ErrorObject) =>
+    const isBranch = (other: ErrorObject): boolean =>
       `${other.instancePath}/`.startsWith(`${error.instancePath}/`) && other.parentSchema !== error.parentSchema;
     for (let last = kept.at(-1); last && BRANCHING.has(error.keyword) && isBranch(last); last = kept.at(-1))
       branches.unshift(...kept.splice(-1));

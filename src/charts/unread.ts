@@ -1,6 +1,6 @@
 import { child, isList, isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
 import { isUnknown } from "../model/unknown.ts";
-import type { ChartAnalysis, Reads } from "./analysis-types.ts";
+import type { ChartAnalysis, Outline, Reads } from "./analysis-types.ts";
 import { mentionsIn } from "./mentions.ts";
 
 export interface Unread {
@@ -17,9 +17,17 @@ export function readsBeneath(reads: readonly Reads[], step: string | number): Re
   ]);
 }
 
+function defaultsIn({ defaults = {}, subcharts }: Outline): JsonObject[] {
+  return [defaults, ...subcharts.flatMap(({ chart }) => (chart ? defaultsIn(chart) : []))];
+}
+
 /** The outermost keys of `written` that no template reads. `values` are those that the templates see. */
-export function unreadKeys({ reads, includable }: ChartAnalysis, written: JsonObject, values: JsonObject): Unread[] {
-  const mentions = includable && !reads.isOpen ? mentionsIn([written, values]) : undefined;
+export function unreadKeys(
+  { chart, reads, includable }: ChartAnalysis,
+  written: JsonObject,
+  values: JsonObject,
+): Unread[] {
+  const mentions = includable && !reads.isOpen ? mentionsIn([written, ...defaultsIn(chart)]) : undefined;
   if (mentions?.whole.has("Values")) return [];
   const unread: Unread[] = [];
   const visit = (value: Json, seen: Json | undefined, here: readonly Reads[], path: Path): void => {
@@ -29,7 +37,7 @@ export function unreadKeys({ reads, includable }: ChartAnalysis, written: JsonOb
     if (isList(value))
       for (const [index, item] of value.entries()) visit(item, item, readsBeneath(here, index), [...path, index]);
     if (!isObject(value)) return;
-    const isRead = (key: string) =>
+    const isRead = (key: string): boolean | undefined =>
       isUnknown(key) || readsBeneath(here, key).length > 0 || mentions?.passed.has(key) || mentions?.whole.has(key);
     const mayMatter =
       here.some(({ isTested }) => isTested) &&

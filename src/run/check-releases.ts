@@ -32,7 +32,7 @@ const sourceKey = ({ object, path }: Location): string => stringify([object.file
 /** A chart's other values files, each as a release that may get more. */
 function examplesOf(tree: Tree, { folder, at }: DeclaredRelease): DeclaredRelease[] {
   if (!folder) return [];
-  const named = (inner: string, pattern: RegExp) =>
+  const named = (inner: string, pattern: RegExp): string[] =>
     tree.list(inner).flatMap((name) => (pattern.test(name) ? inFolder(inner, name) : []));
   const files = [
     ...named(folder, /^values[-_.](?!schema\.|.*\.(?:tmpl|tpl)\.).*\.ya?ml$/),
@@ -46,7 +46,7 @@ function examplesOf(tree: Tree, { folder, at }: DeclaredRelease): DeclaredReleas
 export function openReleaseCheck(repository: Repository, each: EachCheck): ReleaseCheck {
   const { tree, plan, settings, releases, objects } = repository;
   const setups = openSetups(repository);
-  const pulledFor = (file: string) => settings.environmentOf(file).stored.charts;
+  const pulledFor = (file: string): PulledCharts => settings.environmentOf(file).stored.charts;
 
   // Only its flow reaches the disk, since a chart of the repository may have passwords among its defaults.
   const analysisOf = tree.memo.define("chart-analysis", (folder): ChartAnalysis | undefined => {

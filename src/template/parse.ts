@@ -22,7 +22,8 @@ type Definitions = Map<string, readonly Node[]>;
 /** What ends a list of nodes. After an `else`, an `if` or a `with` may still stand in the action. */
 type Stop = Range & { readonly type: "end" | "else" };
 
-const isBlank = (nodes: readonly Node[]) => nodes.every((node) => node.type === "text" && node.text.trim() === "");
+const isBlank = (nodes: readonly Node[]): boolean =>
+  nodes.every((node) => node.type === "text" && node.text.trim() === "");
 
 function readList(reader: Reader, definitions: Definitions): { nodes: Node[]; stop: Stop } {
   const nodes: Node[] = [];
@@ -138,7 +139,7 @@ function readTemplate(reader: Reader): Template {
 
 /** Parses text as Go's text/template does. */
 export function parseTemplate(text: string, { delimiters, functions }: TemplateOptions = {}): ParsedTemplate {
-  const knowsFunction = (name: string) => !functions || functions.has(name) || GO_FUNCTIONS.has(name);
+  const knowsFunction = (name: string): boolean => !functions || functions.has(name) || GO_FUNCTIONS.has(name);
   try {
     return {
       template: readTemplate(new Reader(text, [delimiters?.[0] || "{{", delimiters?.[1] || "}}"], knowsFunction)),

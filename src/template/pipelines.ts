@@ -39,7 +39,7 @@ function readTerm(reader: Reader): Operand | undefined {
   }
 }
 
-const isSelector = (token: Token) => token.kind === "field" && token.text !== "." && !token.followsSpace;
+const isSelector = (token: Token): boolean => token.kind === "field" && token.text !== "." && !token.followsSpace;
 
 function readOperand(reader: Reader): Operand | undefined {
   const { start, text } = reader.peek();
@@ -51,7 +51,7 @@ function readOperand(reader: Reader): Operand | undefined {
   return { type: "fields", target: term.type === "fields" ? term.target : term, names, start, end: reader.end };
 }
 
-const endsCommand = (token: Token) => token.kind === "close" || token.text === ")" || token.text === "|";
+const endsCommand = (token: Token): boolean => token.kind === "close" || token.text === ")" || token.text === "|";
 
 function readCommand(reader: Reader, context: string): Command {
   const first = readOperand(reader);

@@ -24,7 +24,7 @@ const HEX = String.raw`0[xX][\da-fA-F_]*(?:\.[\da-fA-F_]*)?(?:[pP][+-]?[\d_]*)?`
 const DIGITS = String.raw`(?:${HEX}|0[oO][0-7_]*(?:\.[0-7_]*)?|0[bB][01_]*(?:\.[01_]*)?|[\d_]*(?:\.[\d_]*)?(?:[eE][+-]?[\d_]*)?)i?`;
 
 let shapes: readonly (readonly [Token["kind"], RegExp])[] | undefined;
-const tokenShapes = () =>
+const tokenShapes = (): NonNullable<typeof shapes> =>
   (shapes ??= [
     ["number", new RegExp(String.raw`(?=[-+\d]|\.\d)[-+]?${DIGITS}(?:[-+]${DIGITS})?${NAME}?`, "uy")],
     ["field", new RegExp(String.raw`\.${NAME}*`, "uy")],
@@ -39,7 +39,7 @@ const QUOTES = new Map([
   ["'", "unterminated character constant"],
 ]);
 
-const isSpace = (character: string | undefined) =>
+const isSpace = (character: string | undefined): boolean =>
   character === " " || character === "\n" || character === "\t" || character === "\r";
 
 function characterAt(text: string, offset: number): string {

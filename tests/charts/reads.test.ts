@@ -69,6 +69,14 @@ test("a file that goes through tpl is a template too", () => {
   expect(unread(files, VALUES)).toEqual(["a.y", "b"]);
 });
 
+test("so is a part of a file that is parsed first", () => {
+  const files = {
+    "templates/a.yaml": '{{ tpl (.Files.Get "all" | fromYaml).one . }}',
+    all: 'one: "{{ .Values.a.x }}"',
+  };
+  expect(unread(files, VALUES)).toEqual(["a.y", "b"]);
+});
+
 test("a template in the values reads what it names, and what it includes", () => {
   const chart = '{{ tpl .Values.text . }}{{ define "spare" }}{{ .Values.b }}{{ end }}';
   expect(unread(chart, { ...VALUES, text: "{{ .Values.a.x }}" })).toEqual(["a.y", "b"]);

@@ -23,6 +23,7 @@ test.each([
   ["  hostname: {{ .Values.a.k | default 2 | quote }}", "a.k quoted Pod spec.hostname"],
   ["  hostname: web-{{ .Values.a.k }}", "a.k text"],
   ["  hostname: |\n    name: {{ .Values.a.k }}", "a.k text"],
+  ['  {{- if and .Values.b (contains "v" .Values.a.k) }}{{ end }}', "a.k argument?"],
   ['  hostname: {{ .Values.a.k | trimPrefix "v" }}', "a.k argument"],
   [
     '  {{- if .Capabilities.APIVersions.Has "v2" }}\n  affinity: {{ toJson .Values.a }}\n  {{- end }}',

@@ -28,11 +28,11 @@ function run(folder: string, values: JsonObject, flags: readonly string[]): Rend
   );
   if (status === null) throw error ?? new Error("helm was stopped");
   // Only the start of a line is needed to tell that it is one of the random ones.
-  const shorten = (line: string) => (line.length > 120 ? line.slice(0, 80) + digest(line) : line);
+  const shorten = (line: string): string => (line.length > 120 ? line.slice(0, 80) + digest(line) : line);
   return status === 0 ? { lines: stdout.split("\n").map(shorten).sort() } : { refusal: stderr };
 }
 
-const keyOf = (line: string) => /^[^:=]*[:=]/.exec(line)?.[0] ?? "";
+const keyOf = (line: string): string => /^[^:=]*[:=]/.exec(line)?.[0] ?? "";
 
 /** `cache` is a folder for Helm's answers, and `fingerprint` stands for the chart's files. */
 export function judgeOf(folder: string, fingerprint: string, cache?: string, flags: readonly string[] = []): Judge {
@@ -58,7 +58,7 @@ export function judgeOf(folder: string, fingerprint: string, cache?: string, fla
     const again = render(a, 1);
     const repeated = new Set("lines" in again ? again.lines : []);
     const random = new Set(one.lines.filter((line) => !repeated.has(line)).map(keyOf));
-    const steady = (lines: readonly string[]) => lines.filter((line) => !random.has(keyOf(line))).join("\n");
+    const steady = (lines: readonly string[]): string => lines.filter((line) => !random.has(keyOf(line))).join("\n");
     return steady(one.lines) === steady(other.lines);
   };
   return { render, agrees };

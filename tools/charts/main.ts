@@ -17,8 +17,8 @@ const { values: flags, positionals } = parseArgs({
 });
 
 function summary(all: readonly Measured[]): string {
-  const total = (count: (one: Measured) => number) => all.reduce((sum, one) => sum + count(one), 0);
-  const caught = (from: string) => {
+  const total = (count: (one: Measured) => number): number => all.reduce((sum, one) => sum + count(one), 0);
+  const caught = (from: string): string => {
     const seeds = all.flatMap((one) => one.seeds).filter((seed) => seed.from === from);
     return `${seeds.filter(({ isCaught }) => isCaught).length}/${seeds.length} in ${from}s`;
   };

@@ -78,7 +78,7 @@ export function probe(analysis: ChartAnalysis, base: JsonObject, judge: Judge): 
   const paths = unread
     .flatMap((path) => [path, ...keysIn(valueAt(all, path) ?? null, path)])
     .filter((path) => path.every((step) => typeof step === "string") && changed(valueAt(all, path)) !== undefined);
-  const withChanges = (some: readonly Path[]) =>
+  const withChanges = (some: readonly Path[]): JsonObject =>
     mergeValues(
       base,
       some.reduce((edited, path) => withValueAt(edited, path, changed(valueAt(all, path)) ?? null), {}),

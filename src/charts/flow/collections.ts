@@ -44,7 +44,7 @@ function lookUp(heap: Heap, value: Value, key: Value): Value {
   return isKnown ? either(names.map((name) => heap.get(value, name))) : heap.get(value, SOME);
 }
 
-const lookUpAll = (heap: Heap, value: Value, keys: readonly Value[]) =>
+const lookUpAll = (heap: Heap, value: Value, keys: readonly Value[]): Value =>
   keys.reduce((inner, key) => lookUp(heap, inner, key), value);
 
 /** A list of the items of these lists, in no known order. */

@@ -56,7 +56,7 @@ function targetsOf({ apiVersion, kind }: Cursor, levels: readonly Level[], shape
 }
 
 const ENTRY = /^("[^"]*"|'[^']*'|[^\s"'[{#][^#]*?)\s*:(?:\s+(.*))?$/s;
-const unquoted = (text: string) => text.replace(/^(["'])(.*)\1$/, "$2");
+const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/, "$2");
 
 function spotOf(cursor: Cursor, levels: readonly Level[], scalar: string): Spot {
   if (unquoted(scalar) !== HOLE) return AS_TEXT;
@@ -109,7 +109,8 @@ export function endLine(cursor: Cursor): { next: Cursor; spot?: Spot } {
 
 /** What two ways through a template agree on, both being at the start of a line. */
 export function meet(a: Cursor, b: Cursor): Cursor {
-  const agreed = (one?: string, other?: string) => (one === undefined ? other : (other ?? one) === one ? one : "");
+  const agreed = (one?: string, other?: string): string | undefined =>
+    one === undefined ? other : (other ?? one) === one ? one : "";
   const [longer, shorter] = a.levels.length >= b.levels.length ? [a, b] : [b, a];
   const levels = longer.levels.map((level, index) => {
     const other = shorter.levels[index] ?? level;

@@ -1,5 +1,6 @@
 import type { ChartFiles } from "../../model/chart.ts";
 import type { Command, Operand, Pipeline } from "../../template/syntax.ts";
+import type { Condition } from "../analysis-types.ts";
 import { type Caller, loseTrack, padded } from "./call.ts";
 import { COLLECTION_FUNCTIONS } from "./collections.ts";
 import { LOGIC_FUNCTIONS } from "./logic.ts";
@@ -15,6 +16,8 @@ export interface Variable {
 /** The state of one running template. */
 export interface Frame {
   readonly caller: Caller;
+  /** What holds here. It is shared with the templates that led to this one. */
+  readonly guards: Condition[];
   variables: Variable[];
   /** The variables at each `break` and `continue` of the innermost `range`. */
   exits: Variable[][];
@@ -82,7 +85,13 @@ function callFunction(caller: Caller, name: string, given: readonly Value[]): Va
 
 function commandValue(frame: Frame, dot: Value, { operands: [first, ...others] }: Command, piped?: Value): Value {
   frame.caller.heap.spend();
-  const given = others.map((operand) => operandValue(frame, dot, operand));
+  const mayStop = first.type === "function" && (first.name === "and" || first.name === "or");
+  const given = others.map((operand, index) => {
+    frame.guards.push(mayStop && index > 0 ? null : true);
+    const value = operandValue(frame, dot, operand);
+    frame.guards.pop();
+    return value;
+  });
   if (piped) given.push(piped);
   if (first.type === "function") return callFunction(frame.caller, first.name, given);
   if (given.length === 0 || first.type !== "fields") return operandValue(frame, dot, first);

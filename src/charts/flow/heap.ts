@@ -1,4 +1,4 @@
-import type { ValuesPath } from "../analysis-types.ts";
+import { childOf, isOpenAt, mayContain } from "./inputs.ts";
 import {
   type Box,
   constant,
@@ -25,22 +25,6 @@ const MOST_STEPS = 6_000_000;
 export type Lookup = Step | ReadonlySet<Input>;
 
 export class TooMuchWork extends Error {}
-
-export function childOf(parent: Input, step: Step): Input {
-  let input = parent.children.get(step);
-  if (!input) {
-    const path = [...parent.path, typeof step === "string" ? step : null];
-    input = { type: "input", parent, path, isVague: parent.isVague || step === SOME, children: new Map() };
-    parent.children.set(step, input);
-  }
-  return input;
-}
-
-/** Whether one path may lead to the other, or beyond it. */
-export function mayContain(above: ValuesPath, below: ValuesPath): boolean {
-  const matches = (step: string | null, index: number) => step === null || (below[index] ?? step) === step;
-  return above.length <= below.length && above.every(matches);
-}
 
 /** The values and the boxes of one analysis. Each look into the values is noted in the tree under `root`. */
 export class Heap {
@@ -137,9 +121,6 @@ export class Heap {
 
   /** Opens what templates put into values that are open. */
   settle(): void {
-    const isOpenAt = (input: Input, path: ValuesPath): boolean =>
-      mayContain(input.path, path) &&
-      (input.isOpen || [...input.children.values()].some((next) => isOpenAt(next, path)));
     const closed = new Set(this.overlaid);
     for (let size = Infinity; closed.size < size; ) {
       size = closed.size;
@@ -196,7 +177,7 @@ export class Heap {
   private unfold(box: Box, key: string): void {
     const field = box.fields.get(key) ?? NOTHING;
     if (field.terms.some((term) => term.type === "box" && term.source)) return;
-    box.fields.set(key, gather([field, only(this.box({ age: box.age, source: OPAQUE }))]));
+    box.fields.set(key, gather([field, only(this.box({ age: box.age, source: box.source, isPart: true }))]));
   }
 
   private change(target: Value, added: Value, apply: (box: Box) => void): void {

@@ -2,7 +2,7 @@ import type { Condition, Form, Target } from "../analysis-types.ts";
 import { not } from "../conditions.ts";
 import { type Cursor, cursorAt, endLine, HOLE, type Hole, IN_TEXT, meet, type Spot, START } from "./cursor.ts";
 import type { Heap } from "./heap.ts";
-import { type Box, guardOf, type Input, isData, isText, OPAQUE, type Term, type Value } from "./terms.ts";
+import { type Box, guardOf, type Input, isData, isText, type Term, type Value } from "./terms.ts";
 
 export interface Sighting {
   readonly input: Input;
@@ -42,10 +42,10 @@ const doubting = (pen: Pen, value: Value): Pen => (value.isUnsure ? guarded(pen,
 function placeBox(pen: Pen, box: Box, to: Target, except: readonly string[]): void {
   if (pen.within.includes(box) || pen.within.length > DEEPEST_BOX || box.isContext) return;
   const inner = { ...(box.changed ? guarded(pen, null) : pen), within: [...pen.within, box] };
-  const into = (step: string | number) => ({ ...to, path: [...to.path, step], shape: undefined });
+  const into = (step: string | number): Target => ({ ...to, path: [...to.path, step], shape: undefined });
   const own = box.isList ? [] : [...(box.omitted ?? []), ...box.fields.keys()];
   place(inner, box.layers, to, [...except, ...own]);
-  if (box.source && box.source !== OPAQUE) layOut(guarded(inner, null), box.source, cursorAt(to));
+  if (box.source && !box.isPart) layOut(guarded(inner, null), box.source, cursorAt(to));
   if (to.shape === (box.isList ? "map" : "list")) return;
   for (const [key, value] of box.fields) if (!except.includes(key)) place(inner, value, into(box.isList ? 0 : key), []);
   if (box.isList) place(inner, box.rest, into(0), []);

@@ -46,8 +46,8 @@ export function placesOf(top: Chart): Placed[] {
   return places;
 }
 
-const depthOf = (name: string) => name.split("/").length;
-const isPartialFile = (name: string) => /\/_[^/]*$/.test(name);
+const depthOf = (name: string): number => name.split("/").length;
+const isPartialFile = (name: string): boolean => /\/_[^/]*$/.test(name);
 
 export function libraryOf(places: readonly Placed[]): Library {
   const files = places

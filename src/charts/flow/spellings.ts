@@ -61,7 +61,7 @@ export function constantsOf({ terms }: Value): readonly Constant[] | undefined {
   const constants = terms.flatMap((term): readonly Constant[] =>
     term.type === "constant" ? [term.value] : spellingsOfTerm(term),
   );
-  const isKnown = (value: Constant) =>
+  const isKnown = (value: Constant): boolean =>
     typeof value !== "string" || !(value.includes(WILD) || value.includes(PRINTED_NIL));
   return constants.length > 0 && constants.every(isKnown) ? constants : undefined;
 }

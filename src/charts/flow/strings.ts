@@ -7,7 +7,7 @@ const NEWLINE = constant("\n");
 const SPACE = constant(" ");
 const WIDEST_INDENT = 200;
 
-const shaped = (type: "serialized" | "quoted" | "trimmed", value: Value) => only({ type, parts: [value] });
+const shaped = (type: "serialized" | "quoted" | "trimmed", value: Value): Value => only({ type, parts: [value] });
 
 function indented(heap: Heap, width: Value, value: Value): Value {
   const [by, other] = constantsOf(width) ?? [];
@@ -44,7 +44,7 @@ function payloadOf(heap: Heap, text: Value): Value | undefined {
     else if (term.type !== "constant") payloads.push(parsed(heap, only(term)));
     else if (!/^\s*(?:\{\}|\[\]|null|---)?\s*$/.test(String(term.value))) return undefined;
   }
-  const isPlain = ({ type }: Term) => type !== "choice";
+  const isPlain = ({ type }: Term): boolean => type !== "choice";
   return payloads.length === 1 && [...terms].every(isPlain) ? payloads[0] : unsure(gather(payloads));
 }
 
@@ -81,7 +81,8 @@ function ofStrings(compute?: (...given: string[]) => Folded): TemplateFunction {
   };
 }
 
-const spaced = (values: readonly Value[]) => values.flatMap((value, index) => (index > 0 ? [SPACE, value] : value));
+const spaced = (values: readonly Value[]): Value[] =>
+  values.flatMap((value, index) => (index > 0 ? [SPACE, value] : value));
 
 export const STRING_FUNCTIONS: Functions = {
   ...named(

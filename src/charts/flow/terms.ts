@@ -41,6 +41,8 @@ export interface Box {
   changed?: Set<string>;
   /** It was parsed from this text, all of whose values are open. */
   readonly source?: Value;
+  /** It is not all of that text, but a field somewhere in it. */
+  readonly isPart?: boolean;
 }
 
 /** Text that a template made. A value in it is open only once the text is output, or is lost track of. */

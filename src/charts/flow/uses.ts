@@ -1,6 +1,7 @@
 import type { Condition, Use, ValuesPath } from "../analysis-types.ts";
 import { clausesOf } from "../conditions.ts";
-import { type Heap, mayContain } from "./heap.ts";
+import type { Heap } from "./heap.ts";
+import { mayContain } from "./inputs.ts";
 import type { Sighting, Sink } from "./layout.ts";
 
 /** Gives each distinct condition a number. */
