@@ -48,7 +48,7 @@ export function fieldObject(usage: Usage): JsonObject | undefined {
   if (!to || value === undefined || (to.shape && (to.shape === "list" ? !isList(value) : !isObject(value))))
     return undefined;
   if (to.path.length === 0)
-    return isObject(value) && value.apiVersion && value.kind && value.kind !== "Secret" ? value : undefined;
+    return isObject(value) && (value.apiVersion || value.kind) && value.kind !== "Secret" ? value : undefined;
   const apiVersion = to.apiVersion || USUAL_VERSIONS.get(to.kind);
   return apiVersion
     ? withValueAt({ apiVersion, kind: to.kind, metadata: { name: "release" } }, to.path, value)

@@ -9,6 +9,7 @@ import { analyseChart } from "../charts/analysis.ts";
 import type { ChartAnalysis } from "../charts/analysis-types.ts";
 import { internalError } from "../engine/failure.ts";
 import { checkRelease, type ReleaseSubject } from "../engine/release.ts";
+import type { PulledCharts } from "../model/chart.ts";
 import { type Location, reported } from "../model/finding.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";

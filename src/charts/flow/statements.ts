@@ -93,7 +93,7 @@ function runRepeated(frame: Frame, loop: Branch, key: Value, item: Value): Value
 function runRange(frame: Frame, dot: Value, loop: Branch): Value {
   const { heap } = frame.caller;
   const value = pipelineValue(frame, dot, loop.pipeline);
-  const { exits } = run;
+  const { exits } = frame;
   frame.exits = [];
   const isCutShort = [...nodesIn(loop.body)].some(({ type }) => type === "break" || type === "continue");
   const boxes = value.terms.filter(isLiteral);
