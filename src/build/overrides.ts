@@ -3,6 +3,7 @@ import { type Built, revise, type Writer } from "../model/built.ts";
 import type { Location, Reported } from "../model/finding.ts";
 import type { Tree } from "../model/tree.ts";
 import { asWritten } from "../model/unknown.ts";
+import { identify } from "./kustomize/identity.ts";
 import { readSettings } from "./kustomize/settings-file.ts";
 
 /** A value, and where a Flux or Argo CD object gives it. */
@@ -55,6 +56,14 @@ export function withMetadata(object: Built, key: "labels" | "annotations", { val
   const own = metadata[key] ?? {};
   if (!isObject(own)) return object;
   return revise(object, { ...object.value, metadata: { ...metadata, [key]: { ...own, ...pairs } } }, writerAt(at, 2));
+}
+
+/** Argo CD and Helm ask the cluster which kinds have a namespace. One that is given to another kind is discarded unseen. */
+export function withDefaultNamespace(object: Built, namespace: string | undefined, at?: Location): Built {
+  const { metadata } = object.value;
+  if (!namespace || !isObject(metadata) || metadata.namespace || identify(object.value).isClusterScoped) return object;
+  const value = { ...object.value, metadata: { ...metadata, namespace } };
+  return revise(object, value, (path) => (path.length === 2 ? at : undefined));
 }
 
 /** kustomize gets a variable as it was written. It becomes a gap again wherever it ends up. */

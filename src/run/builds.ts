@@ -7,7 +7,7 @@ import { withExpectations } from "../build/expectations.ts";
 import { buildFiles } from "../build/files.ts";
 import { buildFlux } from "../build/flux/index.ts";
 import { helm } from "../build/helm/index.ts";
-import { buildRelease } from "../build/helm/release.ts";
+import { buildRelease, installed } from "../build/helm/release.ts";
 import { kustomize } from "../build/kustomize/index.ts";
 import { maskPlaceholders } from "../build/placeholders.ts";
 import { internalError } from "../engine/failure.ts";
@@ -82,7 +82,7 @@ function buildUnit(unit: Unit, context: BuildContext, { roleOf, releaseOf }: Ans
         source.expects,
       );
     case "chart":
-      return context.helm(source);
+      return installed(context.helm(source), source);
     case "release":
       return buildRelease(releaseOf?.(source), context);
     case "flux":

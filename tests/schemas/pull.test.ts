@@ -123,7 +123,7 @@ test("a kind in other capitals is not given the catalog's schema", async () => {
     "a.yaml": resource("WIdget", "colour") + resource("Widget", "colour") + resource("Widget", "colour", "two"),
   });
   await project.schemas("pull");
-  expect((await project.check()).findings).toMatchObject([{ line: 3, rule: "no-schema" }]);
+  expect((await project.check()).findings).toMatchObject([{ line: 3, rule: "unknown-kind" }]);
 });
 
 test("a store in the repository serves a copy of it with no network, and is not itself checked", async () => {

@@ -1,10 +1,9 @@
-import { isObject, stringAt } from "../../base/json.ts";
-import { type Built, type Gap, revise, wholeGap, withGaps } from "../../model/built.ts";
+import { stringAt } from "../../base/json.ts";
+import { type Built, type Gap, wholeGap, withGaps } from "../../model/built.ts";
 import { headerOf } from "../../model/object.ts";
 import type { ArgoSource, Declaration } from "../../model/unit.ts";
 import type { Builder } from "../builder.ts";
-import { identify } from "../kustomize/identity.ts";
-import { below } from "../overrides.ts";
+import { below, withDefaultNamespace } from "../overrides.ts";
 import { buildSource } from "./sources.ts";
 
 const NEVER_SENT: Gap = {
@@ -49,13 +48,7 @@ function isSkipped({ value }: Built): boolean {
   return stringAt(value, "metadata", "annotations", "argocd.argoproj.io/hook")?.trim() === "Skip";
 }
 
-/** Argo CD asks the cluster which kinds have a namespace. One that is given to another kind is discarded unseen. */
 function inDestination(object: Built, { object: application, at }: Declaration): Built {
-  const namespace = stringAt(application, "spec", "destination", "namespace");
-  const { metadata } = object.value;
-  if (!namespace || !isObject(metadata) || metadata.namespace || identify(object.value).isClusterScoped) return object;
-  const value = { ...object.value, metadata: { ...metadata, namespace } };
-  return revise(object, value, (path) =>
-    path.length === 2 ? below(at, "spec", "destination", "namespace") : undefined,
-  );
+  const path = ["spec", "destination", "namespace"];
+  return withDefaultNamespace(object, stringAt(application, ...path), below(at, ...path));
 }

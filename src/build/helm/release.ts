@@ -1,8 +1,9 @@
 import type { WholeBuild } from "../../model/built.ts";
 import { headerOf } from "../../model/object.ts";
-import type { DeclaredRelease } from "../../model/release.ts";
+import type { DeclaredRelease, Release } from "../../model/release.ts";
 import { holdsUnknown } from "../../model/unknown.ts";
 import type { BuildContext } from "../builder.ts";
+import { withDefaultNamespace } from "../overrides.ts";
 import { HELM_RELEASE } from "./flux.ts";
 import { postRendered } from "./post-render.ts";
 
@@ -22,7 +23,12 @@ export function buildRelease(declared: DeclaredRelease | undefined, context: Bui
   const isFinal =
     !holdsUnknown(declaration.object) &&
     (declared.values ?? []).every((one) => "inline" in one && !holdsUnknown(one.inline));
-  return { ...sent, isFinal, releases: undefined };
+  return { ...installed(sent, release), isFinal, releases: undefined };
+}
+
+/** Helm prints objects as their templates have them, and installs those with no namespace in the release's. */
+export function installed(build: WholeBuild, { namespace, at }: Pick<Release, "namespace" | "at">): WholeBuild {
+  return { ...build, objects: build.objects.map((object) => withDefaultNamespace(object, namespace, at)) };
 }
 
 /** Flux ends a name that is too long for Helm in a digest, of which only the length matters here. */
