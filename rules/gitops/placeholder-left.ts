@@ -57,7 +57,7 @@ export default defineBatchRule({
     const folder = folderOf(batch.anchor);
     const isApplied = batch.kind !== "kustomization";
     for (const { member, fact } of objects.facts(placeholders)) {
-      const isOverlay = isApplied || (/\/overlays?\//.test(batch.anchor) && !isWithin(folder, member.id.file));
+      const isOverlay = isApplied || (/\/overlays?\/[^/]+$/.test(folder) && !isWithin(folder, member.id.file));
       for (const { path, text } of member.implied ? [] : fact) {
         const other = replacer(member, path, isApplied, context);
         if (!other && !(isOverlay && FOR_AN_OVERLAY.test(text))) continue;

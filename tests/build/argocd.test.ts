@@ -56,6 +56,14 @@ describe("the tool", () => {
   scenario("is one", app(KUSTOMIZED, { kustomize: { namePrefix: "a-" }, helm: { releaseName: "a" } }), INVALID);
   scenario("needs its file", app({ "shop/a.yaml": deployment() }, { kustomize: { namePrefix: "a-" } }), INVALID);
   scenario("may be a plugin", app({ "shop/a.yaml": deployment() }, { plugin: { name: "a" } }));
+  const wrapper = { plugin: { name: "kustomize-with-helm" } };
+  const big = configMap("a", { a: "a".repeat(300_000) });
+  scenario("that runs kustomize", app({ ...KUSTOMIZED, "shop/a.yaml": big }, wrapper), [
+    "shop/a.yaml: error too-large-for-apply",
+  ]);
+  scenario("and so needs a kustomization", app({ "shop/a.yaml": deployment() }, wrapper), [
+    "app.yaml: warning invalid-source",
+  ]);
   const labelled = { ...KUSTOMIZED, "shop/kustomization.yaml": { resources: ["a.yaml"], commonLabels: { a: "1" } } };
   scenario("adds no label twice", app(labelled, { kustomize: { commonLabels: { a: "2" } } }), INVALID);
   scenario("unless forced", app(labelled, { kustomize: { commonLabels: { a: "2" }, forceCommonLabels: true } }));

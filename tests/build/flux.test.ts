@@ -5,6 +5,7 @@ import {
   deployment,
   type Files,
   flux,
+  helmRelease,
   object,
   scenario,
   service,
@@ -138,6 +139,30 @@ test.each([
     textsOf(app({ "app/a.yaml": object(apiVersion, kind, IN_SHOP, { colour: "red" }) })),
   );
   expect(findings.find(({ rule }) => rule === "unknown-field")?.effect).toContain(effect);
+});
+
+describe("a dependency that is nowhere", () => {
+  const instance = (path: string) => helmRelease("flux-instance", { values: { instance: { sync: { path } } } });
+  const cluster = (path: string, more: Files = {}): Files => ({
+    "cluster/apps.yaml": flux("apps", "./apps"),
+    "apps/ks.yaml": flux("web", "./web", { dependsOn: [{ name: "database" }] }),
+    "apps/flux.yaml": {
+      ...instance(path),
+      metadata: { name: "flux-instance", namespace: "flux-system" },
+    },
+    "apps/charts.yaml": object("source.toolkit.fluxcd.io/v1", "HelmRepository", {
+      name: "charts",
+      namespace: "flux-system",
+    }),
+    "web/a.yaml": configMap(IN_SHOP),
+    ...more,
+  });
+  scenario("is a fault when all of the cluster is in view", cluster("cluster"), [
+    "apps/ks.yaml: error flux/dependency-not-found",
+  ]);
+  scenario("but not when its root is elsewhere", cluster("elsewhere"));
+  const set = object("fluxcd.controlplane.io/v1", "ResourceSet", IN_SHOP);
+  scenario("or a template may make it", cluster("cluster", { "apps/set.yaml": set }));
 });
 
 describe("a Kustomization that waits for what it applies", () => {

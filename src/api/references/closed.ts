@@ -1,10 +1,15 @@
 import { type Json, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
+import { absolute, baseName } from "../../base/paths.ts";
 import type { Batch } from "../../model/batch.ts";
 import { headerOf } from "../../model/object.ts";
+import { KUSTOMIZATION_NAMES, walk } from "../../model/tree-walk.ts";
+import { asWritten } from "../../model/unknown.ts";
+import { readEmbeddedYaml } from "../../yaml/embedded.ts";
 import { objectsIn } from "../../yaml/objects.ts";
 import type { BatchContext, Group, Member } from "../batch-rule.ts";
 
 const KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
+const RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
 /** They make any objects from templates. */
 const MAKERS = ["ResourceSet.fluxcd.controlplane.io", "GitOpsSet.templates.weave.works", "Application.argoproj.io"];
 /** What a project publishes for all its users holds CRDs and a controller, and no Flux object of this cluster. */
@@ -28,10 +33,10 @@ export function isClosed(kind: string, objects: Group, context: BatchContext): b
     return valueAt(spec, ["kubeConfig"]) !== undefined || PUBLISHED.test(names.join(" "));
   };
   return (
-    objects.batches.some((batch) => isRoot(batch, objects)) &&
+    (objects.batches.some((batch) => isRoot(batch, objects)) || isSyncedByChart(objects, context)) &&
     objects.batches.every((batch) => !batch.incomplete || lacksOnlyPublished(batch, context)) &&
     objects.ofKind(KUSTOMIZATION).every(isAccountedFor) &&
-    !objects.ofKind("HelmRelease.helm.toolkit.fluxcd.io").some((member) => mayHoldAnything(context.sent(member).spec))
+    !objects.ofKind(RELEASE).some((member) => mayHoldAnything(context.sent(member).spec))
   );
 }
 
@@ -50,6 +55,25 @@ function isRoot({ id, source }: Batch, objects: Group): boolean {
   const [kind, name = ""] = ["kind", "name"].map((key) => stringAt(object, "spec", "sourceRef", key));
   const hasSource = objects.find(`${kind}.source.toolkit.fluxcd.io`, name).length > 0;
   return hasSource && objects.find(KUSTOMIZATION, headerOf(object).name ?? "").some(isOwn);
+}
+
+/** The operator's chart makes the FluxInstance, and every file at the path that it syncs is one of this cluster's. */
+function isSyncedByChart(objects: Group, { sent, tree }: BatchContext): boolean {
+  const paths = objects.find(RELEASE, "flux-instance").flatMap((release) => {
+    const { spec } = sent(release);
+    const maps = listAt(spec, "valuesFrom").flatMap((from) => objects.find("ConfigMap", stringAt(from, "name") ?? ""));
+    const taken = maps.map(
+      (map) => readEmbeddedYaml(asWritten(stringAt(sent(map), "data", "values.yaml") ?? "")).value,
+    );
+    return [...taken, valueAt(spec, ["values"])].flatMap(
+      (values) => stringAt(values, "instance", "sync", "path") ?? [],
+    );
+  });
+  const [path] = paths;
+  if (path === undefined || paths.some((other) => other !== path)) return false;
+  const files = walk(tree, absolute(tree.root, `./${path}`), () => "enter");
+  const own = new Set(objects.members.map(({ id }) => id.file));
+  return files.length > 0 && files.every((file) => own.has(file) || KUSTOMIZATION_NAMES.includes(baseName(file)));
 }
 
 function lacksOnlyPublished({ anchor }: Batch, { tree }: BatchContext): boolean {

@@ -108,9 +108,12 @@ export class Scales {
     const allows = (sort: "kind" | "namespace" | "name"): boolean => !how.without?.includes(sort);
     const isClosed = how.closed === true && this.unseen.isClosed(link.kind);
     const removed = this.removed(link);
+    const elsewhere = (): Evidence | false | undefined => allows("namespace") && this.otherNamespace(link, how);
+    // A Kustomization and its HelmRelease mostly have one name, so there a namesake of the right kind says more.
     const clue =
+      (how.closed && elsewhere()) ||
       (allows("kind") && this.otherKind(link, how)) ||
-      (allows("namespace") && this.otherNamespace(link, how)) ||
+      elsewhere() ||
       (allows("name") && this.nearName(link, how.closed || removed !== undefined)) ||
       undefined;
     const closed = isClosed && ({ sort: "closed", others: this.view.candidatesFor(link), isCertain: true } as const);

@@ -60,7 +60,7 @@ export function likelyMeant(link: Link, candidates: readonly Target[]): { target
   const unhashed = (target: Target): string => target.name.replace(HASHED, "");
   const meant = misspelled(name, inReach.map(unhashed));
   const isAkin = (target: Target): boolean => {
-    if (!areTogether(target.member, from)) return false;
+    if (!areTogether(target.member, from) || (target.member === from && !target.isMade)) return false;
     const has = needs.map(({ part, value }) => target.parts?.[part]?.includes(value));
     if (has.includes(false)) return false;
     // Secrets are often made by hand, so a likeness says less of them.

@@ -3,13 +3,13 @@ import { ALWAYS } from "../../base/memo.ts";
 import { baseName } from "../../base/paths.ts";
 import { listed, quoted } from "../../base/text.ts";
 import type { WholeBuild } from "../../model/built.ts";
-import { type Reported, reported } from "../../model/finding.ts";
+import { type Location, type Reported, reported } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
-import { isChart, kustomizationFile } from "../../model/tree-walk.ts";
+import { isChart, kustomizationFile, shown, walk } from "../../model/tree-walk.ts";
 import type { Declaration } from "../../model/unit.ts";
 import { asWritten } from "../../model/unknown.ts";
-import { type ArgoContents, argoContents, type Part } from "../../plan/contents/argocd.ts";
+import { type ArgoContents, argoContents, type Part, runsKustomize } from "../../plan/contents/argocd.ts";
 import type { BuildContext } from "../builder.ts";
 import { buildOfBadPath, failure, notBuilt } from "../declared-path.ts";
 import { readManifests, skippedFinding } from "../files.ts";
@@ -38,7 +38,7 @@ export function buildSource(part: Part, declaration: Declaration, context: Build
     const message = `a source may have settings for one tool, and this has ${listed(named.map(quoted), "and")}`;
     return failure("invalid-source", { at: setting, message, effect });
   }
-  if (tool === "plugin") return notBuilt(setting, "a plugin makes this source's manifests");
+  if (named[0] === "plugin") return buildForPlugin(folder, contents, setting, context);
   if (tool === "directory") return buildDirectory(tree, contents);
   const file = kustomizationFile(tree, folder);
   if (tool === "kustomize" && file) return buildKustomization(file, part, contents, declaration, context);
@@ -48,6 +48,31 @@ export function buildSource(part: Part, declaration: Declaration, context: Build
   const wanted = tool === "helm" ? "Chart.yaml" : "kustomization.yaml";
   const message = `these settings make Argo CD run ${tool}, but ${quoted(written)} has no ${wanted}`;
   return failure("invalid-source", { at: setting, message, effect });
+}
+
+function buildForPlugin(
+  folder: string,
+  { tool, settings }: ArgoContents,
+  at: Location,
+  context: BuildContext,
+): WholeBuild {
+  if (tool === "kustomize") {
+    const build = context.kustomize({ folder, restrictsLoading: false });
+    const { findings } = notBuilt(at, "what this plugin does besides running kustomize");
+    return { ...build, findings: [...build.findings, ...findings], isComplete: false };
+  }
+  const unbuilt = notBuilt(at, "a plugin makes this source's manifests");
+  // It may write the kustomization itself, or find one in a folder beneath.
+  const mayBuild =
+    walk(
+      context.tree,
+      folder,
+      (below) => (kustomizationFile(context.tree, below) ? "take" : "enter"),
+      () => false,
+    ).length > 0;
+  if (!runsKustomize(settings) || mayBuild || isChart(context.tree, folder)) return unbuilt;
+  const message = `this plugin is named for kustomize, but ${quoted(shown(context.tree, folder))} has no kustomization.yaml`;
+  return { ...unbuilt, findings: [reported("invalid-source", "rejected", { at, message, severity: "warning" })] };
 }
 
 function buildKustomization(

@@ -12,7 +12,7 @@ import type { Builder } from "../builder.ts";
 import { buildOfBadPath, failure } from "../declared-path.ts";
 import { below, withMetadata } from "../overrides.ts";
 import { isEncrypted, maskCiphertext, maskPlaceholders, maskStrings } from "../placeholders.ts";
-import { erasesUndefined, mayGainVariables } from "./installation.ts";
+import { erasesUndefined, mutatesKustomizations } from "./installation.ts";
 import { kustomizationOf } from "./kustomization.ts";
 import { invalidNames, mishapFindings } from "./mishaps.ts";
 import { substitute } from "./substitute.ts";
@@ -58,7 +58,7 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
     .map((built) => {
       // A patch whose object is out of view is checked by itself, and may never be sent.
       if (wholeGap(built)?.reason === "patch") return maskPlaceholders(built);
-      if (!source.hasUnseenParent) faults.push(...undecrypted(built, declaration));
+      if (isEncrypted(built.value) && !mayGetSettings(tree, source)) faults.push(...undecrypted(built, declaration));
       let object = postBuild(maskCiphertext(built));
       for (const key of ["labels", "annotations"] as const) {
         const value = valueAt(spec, ["commonMetadata", key]) ?? null;
@@ -78,8 +78,13 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
   };
 };
 
+/** Something besides what is in view may give it `postBuild` or `decryption`. */
+function mayGetSettings(tree: Tree, { hasUnseenParent }: FluxSource): boolean {
+  return !!hasUnseenParent || mutatesKustomizations(tree);
+}
+
 function postBuildOf(tree: Tree, source: FluxSource, faults: Reported[]): (object: Built) => Built {
-  const variables = variablesOf(source, !!source.hasUnseenParent || mayGainVariables(tree));
+  const variables = variablesOf(source, mayGetSettings(tree, source));
   const inherited = inheritedUnknowns(source);
   const names = variables ? invalidNames(variables) : [];
   const maskInherited = (object: Built): Built =>
@@ -105,7 +110,7 @@ function isMarked({ value }: Built, key: string, word: string): boolean {
 
 /** Other kinds may be meant to keep their `sops` field, for an operator that decrypts them in the cluster. */
 function undecrypted(object: Built, declaration: Declaration): Reported[] {
-  if (!isEncrypted(object.value) || valueAt(declaration.object, ["spec", "decryption"])) return [];
+  if (valueAt(declaration.object, ["spec", "decryption"])) return [];
   const { groupKind } = headerOf(object.value);
   if (!["Secret", "ConfigMap"].includes(groupKind) || isMarked(object, "decrypt", "disabled")) return [];
   const isSecret = groupKind === "Secret";

@@ -10,12 +10,12 @@ const INSTALLATION_PATH =
 const BEFORE_STRICT =
   /(?:# Flux Version: |flux2\/manifests\/install\?ref=|flux-manifests:|distribution:\s(?:.*\n){0,4}? *version: *["']?)v?(?:0\.\d+|2\.[0-8])\./;
 
-/** Whether the repository shows something that may give a Flux Kustomization variables as it is admitted. */
-export function mayGainVariables(tree: Tree): boolean {
+/** Whether the repository shows something that may give a Flux Kustomization variables or decryption as it is admitted. */
+export function mutatesKustomizations(tree: Tree): boolean {
   const holds = (kind: string, words: RegExp): boolean =>
     tree.mentioning(kind).some((file) => words.test(tree.text(file) ?? ""));
   const search = (): boolean =>
-    POLICIES.some((kind) => holds(kind, /\bpostBuild\b/)) ||
+    POLICIES.some((kind) => holds(kind, /\b(?:postBuild|decryption)\b/)) ||
     holds("MutatingWebhookConfiguration", /\bkustomize\.toolkit\.fluxcd\.io\b(?!\/)/) ||
     tree.mentioning("HelmRelease").some((file) => WEBHOOK_PATH.test(shown(tree, file)));
   return tree.memo.get("flux-mutators", "", search, ALWAYS);

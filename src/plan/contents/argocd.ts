@@ -38,8 +38,8 @@ export function argoContents(tree: Tree, part: Part, declaration: Declaration): 
   const source = withOverrides(tree, part, declaration);
   const settings = source.value;
   const named = TOOLS.filter((name) => (name === "plugin" ? isObject(settings.plugin) : !isZero(settings[name])));
-  const tool =
-    named[0] ?? (kustomizationFile(tree, folder) ? "kustomize" : isChart(tree, folder) ? "helm" : "directory");
+  const detected = kustomizationFile(tree, folder) ? "kustomize" : isChart(tree, folder) ? "helm" : "directory";
+  const tool = runsKustomize(settings) && detected === "kustomize" ? detected : (named[0] ?? detected);
   const found = tool === "directory" ? filesOf(tree, folder, settings.directory) : [];
   return {
     tool,
@@ -52,6 +52,11 @@ export function argoContents(tree: Tree, part: Part, declaration: Declaration): 
       typeof path === "string" && !isUnknown(path) ? [absolute(folder, path)] : [],
     ),
   };
+}
+
+/** Most plugins only give kustomize a flag, or fill in its output, and are named for it. */
+export function runsKustomize(settings: JsonObject): boolean {
+  return /kustomize/i.test(stringAt(settings, "plugin", "name") ?? "");
 }
 
 /** Argo CD forgets a tool whose settings are all empty, as in `directory: {recurse: false}`. */
