@@ -101,3 +101,17 @@
       name: "{self}"
     - { at: *served, match: { 'metadata.annotations["cert-manager.io/issuer"]': "*" }, kind: Secret, name: "{self}" }
     - { at: *served, match: { 'metadata.annotations["kubernetes.io/tls-acme"]': "*" }, kind: Secret, name: "{self}" }
+- id: cert-manager/injected-certificate-not-found
+  summary: "`cert-manager.io/inject-ca-from` names a Certificate that is not there."
+  why: kustomize does not rewrite the annotation when it moves or renames the Certificate. The CA bundle then stays empty.
+  effect: no CA is injected, so the API server does not trust the webhook
+  help: write the Certificate's `namespace/name` as it is built
+  source: https://cert-manager.io/docs/concepts/ca-injector/
+  kinds:
+    - APIService.apiregistration.k8s.io
+    - MutatingWebhookConfiguration.admissionregistration.k8s.io
+    - ValidatingWebhookConfiguration.admissionregistration.k8s.io
+  refers:
+    at: metadata.annotations["cert-manager.io/inject-ca-from"]
+    to: Certificate.cert-manager.io
+    form: path

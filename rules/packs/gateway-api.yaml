@@ -23,3 +23,22 @@
   has:
     listener: spec.listeners[*].name
     port: spec.listeners[*].port
+- id: gateway-api/policy-target-not-found
+  summary: A policy names a Gateway, a route or a Service that is not there.
+  why: A policy attaches only to a target in its own namespace. With none, what it asks for, such as a login, is not applied.
+  effect: the policy applies to nothing
+  help: use the kind and the name of an object in this namespace
+  source: https://gateway-api.sigs.k8s.io/reference/policy-attachment/
+  kinds:
+    - BackendTLSPolicy.gateway.networking.k8s.io
+    - SecurityPolicy.gateway.envoyproxy.io
+    - BackendTrafficPolicy.gateway.envoyproxy.io
+    - ClientTrafficPolicy.gateway.envoyproxy.io
+    - EnvoyExtensionPolicy.gateway.envoyproxy.io
+  refers:
+    - at: &targets [spec.targetRef.name, "spec.targetRefs[*].name"]
+      to: Gateway.gateway.networking.k8s.io
+      kindAt: ^.kind
+      needs: { listener: ^.sectionName }
+    - { at: *targets, to: [HTTPRoute.gateway.networking.k8s.io, GRPCRoute.gateway.networking.k8s.io], kindAt: ^.kind }
+    - { at: *targets, to: Service, kindAt: ^.kind, needs: { port: ^.sectionName } }

@@ -72,3 +72,16 @@
       name: "*{self}*"
       namespace: *destination
       maybe: true
+- id: helm/app-template-service
+  kinds: [HelmRelease.helm.toolkit.fluxcd.io]
+  # The values of bjw-s's common library. Whichever Service has the release's name, its ports are among these.
+  match: { "spec.values.controllers[*].containers": "*" }
+  unless: { spec.releaseName: "*", spec.targetNamespace: "*", spec.values.global.*Override: "*", spec.valuesFrom: "*" }
+  makes:
+    - at: spec.values.service
+      kind: Service
+      name: "{object.metadata.name}"
+      has:
+        port: ["self[*].ports[*].port", "self[*].ports"]
+        port number: "self[*].ports[*].port"
+      open: { "self[*].clusterIP": None, "self[*].type": ExternalName, spec.postRenderers: "*", spec.values.rawResources: "*" }

@@ -131,7 +131,7 @@
     kindAt: ^.kind
     groupAt: ^.apiVersion
 - id: backend-not-found
-  summary: An Ingress or a route names a Service, or a port of one, that is not there.
+  summary: An Ingress, a route, a webhook or a Rollout names a Service, or a port of one, that is not there.
   why: A route names the Service's own `port`, not the container's. With no such Service or port, its requests fail.
   effect: requests for it get an error
   help: use the name of a Service, and one of its `ports`
@@ -152,6 +152,11 @@
     - VirtualService.networking.istio.io
     - Route.route.openshift.io
     - HTTPProxy.projectcontour.io
+    - Rollout.argoproj.io
+    - StatefulSet.apps
+    - APIService.apiregistration.k8s.io
+    - MutatingWebhookConfiguration.admissionregistration.k8s.io
+    - ValidatingWebhookConfiguration.admissionregistration.k8s.io
   refers:
     - at: &backend ["spec.rules[*].http.paths[*].backend.service.name", spec.defaultBackend.service.name]
       to: Service
@@ -194,7 +199,13 @@
       to: Service
       form: host
       needs: { port: ^.port.number }
-    - { at: [spec.to.name, "spec.alternateBackends[*].name"], to: Service }
+    - { at: [spec.to.name, "spec.alternateBackends[*].name", "spec.strategy[*].*Service"], to: Service }
+    - at: ["webhooks[*].clientConfig.service.name", spec.service.name]
+      to: Service
+      namespaceAt: ^.namespace
+      needs: { port: ^.port }
+    # Most StatefulSets do well without theirs, so this only shows that the Service is in use.
+    - { at: spec.serviceName, to: Service, optional: { self: "*" } }
 - id: tls-secret-not-found
   summary: An Ingress, a Gateway or a route names a certificate's Secret that is not there.
   why: The proxy then serves its default certificate, or refuses the listener, and clients see a TLS error.
@@ -238,12 +249,22 @@
       needs: *keys
       optional: *optional
       without: [namespace]
-    - at: [$spec.configMapKeyRef.name, $spec.configMapRef.name, $spec.configMap.name]
+    - at: [$spec.configMap*.name, $spec.*ConfigMap*.name]
       to: ConfigMap
       namespaceAt: ^.namespace
       needs: *keys
       optional: *optional
       without: [namespace]
+    # A name beside a key is a Secret's, whatever the field is called.
+    - at: $spec.name
+      match: { ^.key: "*" }
+      unless: { ^.type: "*", ^.value: "*", ^.operator: "*" }
+      to: Secret
+      kindAt: ^.kind
+      namespaceAt: ^.namespace
+      needs: *keys
+      optional: *optional
+      without: [namespace, name]
 - id: values-reference-not-found
   summary: A HelmRelease's values name a Secret, a ConfigMap or a claim that is not there.
   why: Charts pass such values on to their pods, which then never start.

@@ -3,6 +3,7 @@ import duplicateEnv from "./duplicate-env.ts";
 import duplicateObject from "./duplicate-object.ts";
 import envForwardReference from "./env-forward-reference.ts";
 import memoryInMillibytes from "./memory-in-millibytes.ts";
+import middlewareMisnamed from "./middleware-misnamed.ts";
 import monitorPortNotFound from "./monitor-port-not-found.ts";
 import monitorSelectsNothing from "./monitor-selects-nothing.ts";
 import nameTaken from "./name-taken.ts";
@@ -27,6 +28,7 @@ export default [
   duplicateObject,
   envForwardReference,
   memoryInMillibytes,
+  middlewareMisnamed,
   monitorPortNotFound,
   monitorSelectsNothing,
   nameTaken,

@@ -36,16 +36,19 @@ export function misspelled(written: string, names: readonly string[]): string | 
   return meant !== undefined && meant !== written && !areSiblings(written, meant) ? meant : undefined;
 }
 
-/**
- * Whether two names are for one thing: `web-config` and `web-cm`. With `isLoose`, one may also say more than the other:
- * `probe` and `probe-exporter-config`.
- */
-function areAkin(a: string, b: string, isLoose: boolean): boolean {
-  const [short = [], long = []] = [a, b]
-    .map((name) => wordsIn(name).filter((word) => !SORT_WORDS.has(word)))
-    .sort((one, other) => one.length - other.length);
-  if (short.length === 0 || a.replace(/\D/g, "") !== b.replace(/\D/g, "")) return false;
-  return (isLoose || short.length === long.length) && short.every((word, index) => word === long[index]);
+/** Whether two names are for one thing, as `web-config` and `web-cm` are. */
+function areAkin(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((name) =>
+    wordsIn(name)
+      .filter((word) => !SORT_WORDS.has(word))
+      .join(),
+  );
+  return first !== "" && first === second;
+}
+
+/** `probe` and `probe-exporter-config`, but not `db` and `db-2`. */
+function isShortFor(short: string, long: string): boolean {
+  return long.startsWith(`${short}-`) && !/\d/.test(long.slice(short.length));
 }
 
 /** Written in one folder, and applied together. */
@@ -63,10 +66,17 @@ export function likelyMeant(link: Link, candidates: readonly Target[]): { target
     if (!areTogether(target.member, from) || (target.member === from && !target.isMade)) return false;
     const has = needs.map(({ part, value }) => target.parts?.[part]?.includes(value));
     if (has.includes(false)) return false;
-    // Secrets are often made by hand, so a likeness says less of them.
-    if (areAkin(name, unhashed(target), kind !== "Secret")) return true;
-    const isCopyNotRenamed = kind !== "Secret" && baseName(folderOf(target.member.id.file)) === name;
-    return isCopyNotRenamed || (kind === "ConfigMap" && has.includes(true) && isBeside(target, link));
+    const other = unhashed(target);
+    if (areAkin(name, other)) return true;
+    // A looser likeness says too little of what people make by hand, or of what a chart or an operator may make.
+    if (kind === "Secret" || link.isGuess || target.isMade) return false;
+    const isCopyNotRenamed = baseName(folderOf(target.member.id.file)) === name;
+    return (
+      isShortFor(name, other) ||
+      isShortFor(other, name) ||
+      isCopyNotRenamed ||
+      (kind === "ConfigMap" && has.includes(true) && isBeside(target, link))
+    );
   };
   const targets = inReach.filter((target) => (meant === undefined ? isAkin(target) : unhashed(target) === meant));
   return { targets, isMisspelled: meant !== undefined };

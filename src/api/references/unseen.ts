@@ -11,7 +11,7 @@ import { isDefinite, type Link, type References, referencesIn, type Sought, type
 
 /** Custom resources that neither make an object nor use one, beyond what the packs say of them. */
 const INERT =
-  /\.(?:gateway\.networking\.k8s\.io|networking\.istio\.io|traefik\.io|traefik\.containo\.us|external-secrets\.io|cert-manager\.io|bitnami\.com|externaldns\.k8s\.io|cilium\.io|(?:kustomize|source|image|notification)\.toolkit\.fluxcd\.io|route\.openshift\.io|user\.openshift\.io|autoscaling\.k8s\.io)$|^(?:ServiceMonitor|PodMonitor|PrometheusRule|Probe|ScrapeConfig|GrafanaDashboard|GrafanaDatasource|ScaledObject|AppProject)\./;
+  /\.(?:gateway\.networking\.k8s\.io|networking\.istio\.io|traefik\.io|traefik\.containo\.us|external-secrets\.io|cert-manager\.io|bitnami\.com|externaldns\.k8s\.io|cilium\.io|(?:kustomize|source|image|notification)\.toolkit\.fluxcd\.io|route\.openshift\.io|user\.openshift\.io|autoscaling\.k8s\.io)$|^(?:ServiceMonitor|PodMonitor|PrometheusRule|Probe|ScrapeConfig|GrafanaDashboard|GrafanaDatasource|ScaledObject|ReplicationSource|AppProject)\./;
 /** Their packs say which names they give. */
 const RELEASES = /^(?:HelmRelease\.helm\.toolkit\.fluxcd\.io|Application(?:Set)?\.argoproj\.io)$/;
 /** Where a name is a label's, a folder's or a chart's, and no mention of an object. */
@@ -83,7 +83,9 @@ export class Unseen {
   /** Whether a link's target may come from something that is in view, though the target is not. */
   mayMake(link: Sought, isPastGaps = false): boolean {
     const { from, kind, name, namespace } = link;
-    if (this.view.makersOf(link).some(({ member, isUnsure }) => !isUnsure || member !== from)) return true;
+    // A release names its own Services, and is handed its Secrets, ConfigMaps and claims.
+    const isOwn = ({ member, isUnsure }: Target): boolean => isUnsure && member === from && NAMED_IN_TEXT.has(kind);
+    if (!this.view.makersOf(link).every(isOwn)) return true;
     if (!isBuiltin(kind)) return false;
     const isOpen = from.batch.incomplete || (isDefinite(namespace) && this.openNamespaces().has(namespace));
     if (isOpen && !isPastGaps) return true;
