@@ -13,6 +13,8 @@ import {
   labelsOf,
   listAt,
   type Member,
+  namespaceLabels,
+  namespacesIn,
   type Path,
   quoted,
   stringAt,
@@ -20,7 +22,7 @@ import {
   valueAt,
 } from "../../src/api/index.ts";
 import { limitRanges } from "./limit-items.ts";
-import { byHome, namespaceLabels, namespacesIn } from "./namespaces.ts";
+import { byHome } from "./namespaces.ts";
 import { mayBeMutated, podCount, refused } from "./pods.ts";
 import { allOf, anyOf, type Maybe, rulesMatch, selects } from "./policy-match.ts";
 import { paramsOf } from "./policy-params.ts";

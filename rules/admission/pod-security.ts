@@ -4,13 +4,15 @@ import {
   type Finding,
   type Group,
   grouped,
+  type KnownNamespace,
   listed,
   type Member,
+  namespaceLabels,
+  namespacesIn,
   once,
   quoted,
   WORKLOADS,
 } from "../../src/api/index.ts";
-import { type KnownNamespace, namespaceLabels, namespacesIn } from "./namespaces.ts";
 import { type Level, type Violation, violationsOf } from "./pod-security-checks.ts";
 import { makesPods, mayBeMutated, podCount, refused } from "./pods.ts";
 

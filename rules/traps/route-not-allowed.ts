@@ -1,25 +1,21 @@
 import {
   defineBatchRule,
-  defineCollector,
   describeObject,
   type Finding,
   type Group,
   isDefinite,
   isInReach,
-  type Labels,
   type Link,
-  labelsOf,
   meets,
+  namespaceLabels,
+  namespacesIn,
   quoted,
   referencesIn,
 } from "../../src/api/index.ts";
 import { hostsMeet, type Listener, listenerFacts, ROUTES, routeHosts } from "./gateways.ts";
+import { once } from "./indexes.ts";
 
-const namespaceLabels = defineCollector<Labels, unknown>({
-  id: "namespace-labels",
-  kinds: ["Namespace"],
-  collect: (namespace) => labelsOf(namespace.get("metadata").get("labels").raw),
-});
+const knownNamespaces = once(namespacesIn);
 
 type Refusal = Pick<Finding, "message" | "help" | "severity"> & { readonly field: string };
 
@@ -68,16 +64,12 @@ function refusalOf(listener: Listener, { from }: Link, home: string | undefined,
     const help = "set the listener's `allowedRoutes.namespaces.from` to `All` or `Selector`";
     return { field, message: `takes routes from its own namespace only, and this is in ${quoted(namespace)}`, help };
   }
-  if (typeof namespaces === "object" && isDefinite(namespace)) {
-    const unmet = objects.find("Namespace", namespace).map((member) => {
-      const labels = { ...objects.factOf(member, namespaceLabels), "kubernetes.io/metadata.name": namespace };
-      return namespaces.find((wanted) => meets(labels, wanted) === false);
-    });
-    if (unmet[0] && !unmet.includes(undefined)) {
-      const message = `selects namespaces by the label ${quoted(unmet[0].key)}, and ${quoted(namespace)} does not fit`;
-      // People and policies label namespaces too.
-      return { field, message, help: "label the Namespace", severity: "warning" };
-    }
+  const labels = knownNamespaces(objects)(namespace)?.labels;
+  const unmet = labels && namespaces !== "same" && namespaces?.find((wanted) => meets(labels, wanted) === false);
+  if (unmet) {
+    const message = `selects namespaces by the label ${quoted(unmet.key)}, and ${quoted(namespace ?? "")} does not fit`;
+    // People and policies label namespaces too.
+    return { field, message, help: "label the Namespace", severity: "warning" };
   }
   const hosts = objects.factOf(from, routeHosts);
   if (!hostname || !hosts || hosts.some((host) => hostsMeet(host, hostname))) return undefined;

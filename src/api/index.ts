@@ -58,6 +58,7 @@ export * from "./batch-rule.ts";
 export * from "./cel.ts";
 export * from "./checks.ts";
 export * from "./last-applied.ts";
+export * from "./namespaces.ts";
 export * from "./order.ts";
 export { fieldsAt, mapsIn } from "./paths.ts";
 export * from "./references/facts.ts";

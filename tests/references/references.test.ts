@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import rules from "../../rules/index.ts";
 import { referencesIn } from "../../src/api/index.ts";
+import { createRulebook } from "../../src/engine/rulebook.ts";
 import { Session } from "../../src/run/session.ts";
 import { snippet } from "../support/manual.ts";
 import { configMap, deployment, type Files, flux, object, scenario, textsOf } from "../support/repositories.ts";
@@ -54,6 +56,12 @@ test("an editor can ask for an object's references, their targets and candidates
   expect(references.targetsOf(link!).map(({ at }) => at.object.document)).toEqual([0]);
   expect(references.candidatesFor(link!).map(({ name }) => name)).toEqual(["settings", "flags"]);
   expect(objects.ofKind("ConfigMap").map((member) => references.referrersOf(member))).toEqual([[link], [], []]);
+});
+
+test("no two collectors share an id, under which one would read the other's facts", () => {
+  const collectors = new Set(createRulebook(rules).batchRules.flatMap((rule) => rule.collectors));
+  const ids = [...collectors].map(({ id }) => id);
+  expect(ids.filter((id, index) => ids.indexOf(id) !== index)).toEqual([]);
 });
 
 const MISSPELLED: Files = {
