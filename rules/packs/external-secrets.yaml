@@ -107,3 +107,12 @@
     - kind: Secret
       name: ["{object.spec.externalSecretSpec.target.name}", "{object.spec.externalSecretName}", "{self}"]
       namespace: "*"
+- id: external-secrets/pushed-secret
+  kinds: [PushSecret.external-secrets.io]
+  # Its store may be another namespace of this cluster.
+  makes:
+    - at: ["spec.data[*].match.remoteRef.remoteKey", spec.selector.secret.name]
+      kind: Secret
+      name: "{self}"
+      namespace: "*"
+      maybe: true

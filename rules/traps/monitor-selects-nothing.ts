@@ -23,7 +23,12 @@ interface Scraped extends Labelled {
   readonly at: Location;
 }
 
-function indexesOf(items: readonly Scraped[]) {
+interface Indexes {
+  readonly byLabel: LabelIndex<Scraped>;
+  readonly byName: ReadonlyMap<string, readonly Scraped[]>;
+}
+
+function indexesOf(items: readonly Scraped[]): Indexes {
   const byName = indexBy(items, ({ namespace, member }) => placeKey(namespace, member.header.name));
   return { byLabel: new LabelIndex(items), byName };
 }
@@ -81,7 +86,7 @@ function placesOf({ member, fact: { namespaces } }: Collected<Monitor>): readonl
 
 function whyIdle(
   monitor: Collected<Monitor>,
-  { byLabel, byName }: ReturnType<typeof indexesOf>,
+  { byLabel, byName }: Indexes,
   taken: ReadonlySet<Scraped>,
 ): Finding | undefined {
   const { member, fact } = monitor;

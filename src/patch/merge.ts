@@ -96,11 +96,17 @@ function directiveOf(map: Json, walk: Walk, ...steps: Path): string | undefined 
   return undefined;
 }
 
-function withoutDirective({ [DIRECTIVE]: _, ...rest }: JsonObject): JsonObject {
+function withoutDirective(map: JsonObject): JsonObject {
+  const { [DIRECTIVE]: _, ...rest } = map;
   return rest;
 }
 
-function mergeMap(held: Held, patch: JsonObject | undefined, known: Shape | undefined, walk: Walk) {
+function mergeMap(
+  held: Held,
+  patch: JsonObject | undefined,
+  known: Shape | undefined,
+  walk: Walk,
+): JsonObject | undefined {
   // At the top of a new part, an unknown directive is just a key.
   const isSteered = patch?.[DIRECTIVE] !== undefined && (held || DIRECTIVES.includes(keyText(patch, DIRECTIVE)));
   const directive = isSteered ? directiveOf(patch, walk) : undefined;

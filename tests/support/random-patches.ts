@@ -58,8 +58,17 @@ function objects(isPatch: boolean) {
 }
 
 const pointer = of(
-  ...["/spec/x", "/spec/selector", "/spec/selector/x", "/spec/ports/0", "/spec/ports/-", "/spec/containers/0/args/-1"],
-  ...["/spec/containers/0/image", "/metadata/annotations/x", "/metadata/labels/a~1b", "spec/x", "/x"],
+  "/spec/x",
+  "/spec/selector",
+  "/spec/selector/x",
+  "/spec/ports/0",
+  "/spec/ports/-",
+  "/spec/containers/0/args/-1",
+  "/spec/containers/0/image",
+  "/metadata/annotations/x",
+  "/metadata/labels/a~1b",
+  "spec/x",
+  "/x",
 );
 const operation = fc.record({
   op: of("add", "add", "add", "replace", "replace", "remove", "move", "copy", "test"),

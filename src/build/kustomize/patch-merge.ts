@@ -2,7 +2,7 @@ import { child, isList, isObject, type Json, type JsonObject, type Path, valueAt
 import { nearest } from "../../base/spelling.ts";
 import { listed, quoted } from "../../base/text.ts";
 import { wholeGap } from "../../model/built.ts";
-import { type Finding, reported } from "../../model/finding.ts";
+import { type Finding, type Location, type Related, reported } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import { withValue } from "../../patch/json-patch.ts";
 import type { Loss } from "../../patch/losses.ts";
@@ -61,8 +61,8 @@ export function mergeInto(target: Resource, patch: MergePatch, site: Site): Reso
       return isQuoted ? (patch.writer.scalar?.(from)?.text ?? String(scalar)) : scalar;
     },
   });
-  const where = (path: Path) => patch.writer(path) ?? { object: patch.built.id, path };
-  const place = (path: Path, label: string) => [{ at: trace(built, path).at, label }];
+  const where = (path: Path): Location => patch.writer(path) ?? { object: patch.built.id, path };
+  const place = (path: Path, label: string): Related[] => [{ at: trace(built, path).at, label }];
   for (const fault of wholeGap(built) ? [] : faults) {
     const related = place(fault.path, `in ${describe(target.id)}`);
     site.fail({ at: where(fault.patchPath), related, ...faultWords(fault) });
@@ -125,7 +125,7 @@ function faultWords(fault: MergeFault): Omit<Finding, "at"> {
   }
 }
 
-function lossWords(loss: Loss, place: (path: Path, label: string) => Finding["related"]): Omit<Finding, "at"> {
+function lossWords(loss: Loss, place: (path: Path, label: string) => Related[]): Omit<Finding, "at"> {
   switch (loss.cause) {
     case "no-key":
       return {
@@ -145,7 +145,7 @@ function lossWords(loss: Loss, place: (path: Path, label: string) => Finding["re
       return {
         message: `merging this patch drops an item from a list of the object, since one there has no ${quoted(loss.key)}`,
         help: `write ${quoted(loss.key)} in every item`,
-        related: [...(place(loss.path, "dropped") ?? []), ...(place(loss.by, `has no ${quoted(loss.key)}`) ?? [])],
+        related: [...place(loss.path, "dropped"), ...place(loss.by, `has no ${quoted(loss.key)}`)],
       };
     case "replace-item":
       return {
