@@ -44,6 +44,7 @@ function faultOf(
   const result = CONFIDENTIAL.test(formatPath(path)) ? "in another form" : `as ${quoted(printed)}`;
   return {
     message: `${name} is a number, which Helm prints ${result}`,
+    effect: "the chart writes that into a string",
     severity: isSure && isText ? "error" : "warning",
   };
 }

@@ -16,7 +16,7 @@ export function hinted(message: string, hint: Hint | undefined, path: Path, valu
   if (hint.type === "home")
     return {
       at,
-      message: `${message}; it belongs ${hint.path.length > 0 ? `under ${nameOf(hint.path)}` : "at the top"}`,
+      message: `${message}; ${hint.of ? nameOf(hint.of) : "it"} belongs ${hint.path.length > 0 ? `under ${nameOf(hint.path)}` : "at the top"}`,
     };
   const { key } = hint;
   const ending =

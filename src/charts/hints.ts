@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, type Path, valueAt } from "../base/json.ts";
+import { isObject, type Json, type JsonObject, type Path, startsWithPath, valueAt } from "../base/json.ts";
 import { folded, isPluralOf, nearest, wordsOf } from "../base/spelling.ts";
 import type { ChartAnalysis, Outline, Reads } from "./analysis-types.ts";
 import { readsBeneath } from "./unread.ts";
@@ -7,7 +7,8 @@ import { readsBeneath } from "./unread.ts";
 export type Hint =
   /** `slip`: a near spelling. `wording`: the same word in another name. `alias`: the key that this subchart goes by. */
   | { readonly type: "slip" | "wording" | "alias"; readonly key: string }
-  | { readonly type: "home"; readonly path: Path }
+  /** `of` is the map that holds the key, when it is that which belongs there. */
+  | { readonly type: "home"; readonly path: Path; readonly of?: Path }
   /** The key is one level too many: what it holds belongs where it stands. */
   | { readonly type: "wrapper" };
 
@@ -41,7 +42,8 @@ function homeOf(top: Reads, path: Path, written: JsonObject): Path | undefined {
   const homes: { path: Path; cost: number }[] = [];
   const search = (reads: Reads, place: Path, cost: number, depth: number): void => {
     const { keys = {} } = reads;
-    const isFree = isObject(value) || valueAt(written, [...place, key]) === undefined;
+    const isOwn = place.length === path.length - 1 && startsWithPath(path, place);
+    const isFree = !isOwn && (isObject(value) || valueAt(written, [...place, key]) === undefined);
     if (Object.hasOwn(keys, key) && suits(value, keys[key] ?? {}) && isFree) homes.push({ path: place, cost });
     if (depth === 0 || COMMON.test(key)) return;
     for (const [name, inner] of Object.entries(keys))
@@ -80,11 +82,19 @@ export function hintFor(
   const inner = isObject(value) ? Object.keys(value) : [];
   const isWrapper =
     inner.length > 0 && inner.every((name) => names.includes(name)) && !inner.every((name) => COMMON.test(name));
+  const holder = path.slice(0, -1);
   const home = homeOf(analysis.reads, path, written);
-  if (home && String(home) !== String(path.slice(0, -1))) return { type: "home", path: home };
   const [reworded, other] = names.filter(
     (name) => isRewording(key, name) && readsBeneath(siblings, name).every((reads) => suits(value, reads)),
   );
+  if (home && startsWithPath(holder, home)) return { type: "home", path: home };
   if (reworded && !other) return { type: "wording", key: reworded };
-  return isWrapper ? { type: "wrapper" } : undefined;
+  if (home) return { type: "home", path: home };
+  if (isWrapper) return { type: "wrapper" };
+  // The map that holds the key may be the one that is out of place, under a name that is read here too.
+  const outer =
+    holder.length > 1 && typeof holder.at(-1) === "string" ? homeOf(analysis.reads, holder, written) : undefined;
+  const isKnownThere =
+    outer && readsAt(analysis.reads, [...outer, ...holder.slice(-1)]).some((reads) => suits({ [key]: null }, reads));
+  return isKnownThere && startsWithPath(holder, outer) ? { type: "home", path: outer, of: holder } : undefined;
 }

@@ -57,6 +57,13 @@ test("a value that is a document of its own is an object", () => {
   expect(usages(template, { extra: [MAP] })).toEqual(["extra[0] yaml  "]);
 });
 
+test("a use that is sure stays so beside one that is not", () => {
+  const template = ["{{ if .Values.a }}", "{{ end }}{{ if .Release.IsInstall }}", "{{ end }}"].join(
+    `\n---\n${pod("  affinity: {{ toJson .Values.a }}")}\n`,
+  );
+  expect(usages(template, MAP)).toEqual(["a yaml Pod spec.affinity", "a yaml Pod spec.affinity?"]);
+});
+
 test("when branches differ on the kind, only the pod template is known", () => {
   const template = `kind: {{ if .Values.b }}DaemonSet{{ else }}StatefulSet{{ end }}
 spec:

@@ -92,11 +92,13 @@ test.each<[JsonObject, string[], object | undefined]>([
   [{ tag: 1 }, ["tag"], { type: "home", path: ["image"] }],
   [{ image: { replicaCount: 1 } }, ["image", "replicaCount"], { type: "home", path: [] }],
   [{ web: { replicaCount: 1 } }, ["web"], { type: "wrapper" }],
+  [{ image: { udp: { 53: "dns" } } }, ["image", "udp", "53"], { type: "home", path: [], of: ["image", "udp"] }],
   [{ enabled: true }, ["enabled"], undefined],
   [{ colour: 1 }, ["colour"], undefined],
 ])("the hint for %j", (values, path, hint) => {
   const analysis = analysed({
-    "templates/a.yaml": "{{ .Values.replicaCount }}{{ .Values.image.tag }}{{ .Values.ingress.enabled }}",
+    "templates/a.yaml":
+      "{{ .Values.replicaCount }}{{ .Values.image.tag }}{{ .Values.ingress.enabled }}{{ .Values.ingress.replicas }}{{ toYaml .Values.udp }}{{ .Values.image.udp.on }}",
   });
   expect(hintFor(analysis, path, values)).toEqual(hint);
 });

@@ -20,6 +20,7 @@ export class ConditionTable {
 }
 
 const UNKNOWN = 0;
+const MOST_CASES = 2;
 
 /** What holds in both cases. It is exact when one case takes in the other. */
 function common(a: readonly number[], b: readonly number[]): readonly number[] {
@@ -31,6 +32,7 @@ function common(a: readonly number[], b: readonly number[]): readonly number[] {
 export class Uses implements Sink {
   readonly heap: Heap;
   private readonly table: ConditionTable;
+  private readonly cases = new Map<string, Set<string>>();
   private readonly seen = new Map<string, { sighting: Sighting; when: readonly number[] }>();
 
   constructor(heap: Heap, table: ConditionTable) {
@@ -41,8 +43,12 @@ export class Uses implements Sink {
   note(sighting: Sighting): void {
     const { input, form, to, except, guards } = sighting;
     if (input.isVague || guards.includes(false) || (form === "plain" && !to)) return;
-    const key = JSON.stringify([input.path, form, to, except]);
+    const place = JSON.stringify([input.path, form, to, except]);
     const when = [...new Set(guards.flatMap(clausesOf).map((clause) => this.table.indexOf(clause)))];
+    // A few cases that are known in full are kept apart, so that one which is not does not cast doubt on them.
+    const cases = this.cases.get(place) ?? new Set<string>();
+    if (!when.includes(UNKNOWN) && cases.size < MOST_CASES) this.cases.set(place, cases.add(when.join()));
+    const key = cases.has(when.join()) ? `${place} ${when.join()}` : place;
     const before = this.seen.get(key)?.when;
     this.seen.set(key, { sighting, when: before ? common(before, when) : when });
   }
