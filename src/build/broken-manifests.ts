@@ -6,6 +6,8 @@ const VERSION = /^(?:[a-z][-a-z\d.]*\/)?v\d+(?:(?:alpha|beta)\d+)?$/;
 /** The kinds that most manifests have. Other tools borrow `kind`, `metadata` and `spec`, but seldom these words. */
 const COMMON_KIND =
   /^(?:Pod|Deployment|(?:Stateful|Daemon|Replica)Set|(?:Cron)?Job|Service(?:Account)?|Ingress(?:Class)?|ConfigMap|Secret|Namespace|PersistentVolume(?:Claim)?|(?:Cluster)?Role(?:Binding)?|NetworkPolicy|HorizontalPodAutoscaler|PodDisruptionBudget|(?:Storage|Priority)Class|ResourceQuota|LimitRange|CustomResourceDefinition|\w+WebhookConfiguration)$/;
+const COMMON_FIELD =
+  /^(?:containers|template|jobTemplate|(?:pod)?[sS]elector|ports|clusterIP|externalName|rules|defaultBackend|controller|accessModes|resources|scaleTargetRef|hard|limits|names|finalizers)$/;
 /** Perses writes these with no apiVersion. */
 const FILE_ONLY_KINDS = /^(?:Dashboard|(?:Global)?(?:Datasource|Variable)|Project)$/;
 
@@ -33,7 +35,12 @@ export function isBrokenManifest(object: JsonObject, text: string): boolean | "p
   if (FILE_ONLY_KINDS.test(kind)) return false;
   // Nobody forgets the apiVersion of every document.
   if (kindsIn(text).length > 1) return kindsIn(text).every((other) => COMMON_KIND.test(other)) || "perhaps";
-  return COMMON_KIND.test(kind) || hasKubernetesMetadata(object) || "perhaps";
+  return (COMMON_KIND.test(kind) && hasCommonSpec(object)) || hasKubernetesMetadata(object) || "perhaps";
+}
+
+function hasCommonSpec({ spec }: JsonObject): boolean {
+  const keys = isObject(spec) ? Object.keys(spec) : [];
+  return keys.length === 0 || keys.some((key) => COMMON_FIELD.test(key));
 }
 
 function hasKubernetesMetadata({ metadata }: JsonObject): boolean {

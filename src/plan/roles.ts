@@ -9,9 +9,9 @@ import { testFilesReader } from "./test-files.ts";
 export type LoneRole = "loose" | "fragment" | "test-step" | "former-patch";
 
 /** What KUTTL and the like compare objects with. */
-const TEST_PART = /(?:^|\/)(?:assert(?:ion)?s?\/|\d+-(?:assert|errors)[^/]*$)/;
+const TEST_PART = /(?:^|\/)(?:assert(?:ion)?s?\/|\d+-errors[^/]*$|(?:[^/]*[-_.])?assert(?:[-_.][^/]*)?$)/;
 /** What a test of Go, Jest or Kyverno reads. Much of it is wrong on purpose. */
-const TEST_INPUT = /(?:^|\/)(?:testdata|__snapshots?__|\.kyverno-test)\//;
+const TEST_INPUT = /(?:^|\/)(?:testdata|__snapshots?__|\.(?:kyverno|chainsaw)-test)\//;
 const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
 
 /** Tells what a file that nothing takes in is, from its name and its place. */

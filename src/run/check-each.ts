@@ -137,9 +137,10 @@ function checkUnit(
   };
 }
 
-/** A base that cannot be built is a fault of its overlay too, also when only the overlay is given. */
+/** A base that cannot be built, or a file that does not parse, is a fault of the kustomization that lists it too. */
 function withVictim(finding: Traced, { anchor }: Unit, { tree }: Repository): Traced {
-  const isInside = ({ at }: Pick<Traced, "at">): boolean => isWithin(folderOf(anchor), at.object.file);
+  const home = finding.rule === "invalid-yaml" ? anchor : folderOf(anchor);
+  const isInside = ({ at }: Pick<Traced, "at">): boolean => isWithin(home, at.object.file);
   const isFatal = finding.severity === "error" && finding.outcome !== "dropped";
   if (!isFatal || isInside(finding) || finding.related?.some(isInside) || tree.typeOf(anchor) !== "file")
     return finding;

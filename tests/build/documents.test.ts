@@ -61,7 +61,7 @@ describe("files that no cluster gets", () => {
     "Chart.yaml": CHART,
     "values.yaml": { kind: "Deployment", metadata: { a: 1 } },
     "ci/big-values.yaml": { kind: "Deployment", metadata: { a: 1 } },
-    "templates/web.yaml": "{{- if .Values.on }}\napiVersion: v1\nkind: Pod\n{{- end }}\n",
+    "templates/web.yaml": "{{- if and .Values.kind .Values.metadata }}\napiVersion: v1\nkind: Pod\n{{- end }}\n",
   });
 });
 
@@ -208,6 +208,9 @@ describe("documents without an apiVersion", () => {
   test("are another tool's when the kinds are, and that is said", async () => {
     const { findings } = await checkFiles(textsOf(of("Team", "Service")));
     expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(["info skipped", "info skipped"]);
+  });
+  scenario("or when the fields are", {
+    "a.yaml": { kind: "Service", metadata: { name: "a" }, spec: { backend: "b" } },
   });
   test("and are broken manifests when the kinds are Kubernetes'", async () => {
     expect(await alarmsOf(of("Deployment", "Service"))).toHaveLength(2);

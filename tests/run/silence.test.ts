@@ -64,7 +64,7 @@ const TAKEN_IN = textsOf({
     metadata: { name: "b" },
   },
   "release/Chart.yaml": CHART,
-  "given.yaml": { a: "b" },
+  "given.yaml": { "x-a": "b" },
   "chart/crds/widget.yaml": crd(),
   "chart/templates/plain.yaml": configMap("chart"),
 });
@@ -111,6 +111,13 @@ describe("an overlay that is given alone", () => {
   test("fails when its base cannot be built", async () => {
     const { findings } = await checkFiles(overlay("a: b: c\n"), ["live"]);
     expect(findings).toMatchObject([{ file: "base/web.yaml", related: [{ file: "live/kustomization.yaml" }] }]);
+  });
+  test("fails when a file that it lists does not parse", async () => {
+    const { summary } = await checkFiles(overlay("a: b: c\n"), ["base/kustomization.yaml", "live"]);
+    const alone = await checkFiles({ "kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": "a: b: c\n" }, [
+      "kustomization.yaml",
+    ]);
+    expect([summary.errors, alone.summary.errors]).toEqual([1, 1]);
   });
   test("says that its base has a faulty object", async () => {
     const { findings, notes } = await checkFiles(overlay(deployment({ imag: "a" })), ["live"]);
