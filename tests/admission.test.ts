@@ -48,6 +48,9 @@ const policy = (resource: string, validation: object, operation = "CREATE") => {
     ),
   ];
 };
+const autoscaler = object("autoscaling/v2", "HorizontalPodAutoscaler", "web", {
+  spec: { scaleTargetRef: { kind: "Deployment", name: "web" }, maxReplicas: 3 },
+});
 const summary = ({ findings }: Awaited<ReturnType<typeof checkFiles>>) =>
   findings
     .filter(({ rule }) => RULES.includes(rule))
@@ -87,6 +90,19 @@ describe("evidence", () => {
       "workloads share a quota",
       [quota({ pods: 3 }), deployment({}, { replicas: 2 }), deployment({}, { replicas: 2 }, "db")],
       ["resource-quota breaks warning"],
+    ],
+    [
+      "an autoscaler has its defaults",
+      [...policy("horizontalpodautoscalers", { expression: "object.spec.minReplicas == 1" }), autoscaler],
+      [],
+    ],
+    [
+      "an empty list of rules is still a list",
+      [
+        ...policy("roles", { expression: "object.rules.all(r, false)" }),
+        object("rbac.authorization.k8s.io/v1", "Role", "none", { rules: [] }),
+      ],
+      ["admission-policy unchecked info"],
     ],
     [
       "who applies is not known",

@@ -66,9 +66,17 @@ describe("a file in a string", () => {
     ["a.json", `{\n  "a": "${variable("A")}"\n  "b": 2\n}`, 3, "warning"],
     ["a.yaml", "a: 1\n---\nb:\n  - 1\n c: 2", 5, "error"],
     ["a.toml", "a = 1\na = 2", 2, "error"],
+    ["a.yaml", "text: |\n  {{ $labels.pod }} is down\nfor 5m\nb: 1", 3, "warning"],
   ])("%s is wrong as %j, on its line", async (key, text, line, severity) => {
     expect(await loud({ "map.yaml": configMap(key, text) })).toMatchObject([
       { rule: "invalid-embedded-file", line: 5 + line, severity },
+    ]);
+  });
+
+  test("a template's routes are checked around its placeholders", async () => {
+    const text = "route: { receiver: chat, repeat_interval: 0s }\nreceivers:\n  - name: chat\n    text: |{{ .text }}";
+    expect(await loud({ "map.yaml": configMap("a.yaml", text) })).toMatchObject([
+      { rule: "invalid-alertmanager-config", line: 6 },
     ]);
   });
 

@@ -32,13 +32,16 @@ const APPLIER_LABELS: Partial<Record<ApplierName, JsonObject>> = {
 /** By the name of the Go type: what Go writes even when it is empty, and defaults that are not worked out here. */
 const ALWAYS_THERE: Readonly<Record<string, JsonObject>> = {
   CertificateSigningRequestSpec: { groups: GIVEN, uid: GIVEN, username: GIVEN },
+  ClusterRole: { rules: GIVEN },
   Container: { resources: {} },
   Endpoint: { conditions: {} },
+  EndpointSlice: { endpoints: GIVEN, ports: GIVEN },
   HPAScalingRules: { policies: GIVEN, selectPolicy: "Max", stabilizationWindowSeconds: GIVEN },
   HorizontalPodAutoscalerBehavior: { scaleDown: GIVEN, scaleUp: GIVEN },
   IngressClassParametersReference: { scope: "Cluster" },
   JobTemplateSpec: { metadata: {} },
   LimitRangeItem: { default: GIVEN, defaultRequest: GIVEN },
+  LimitRangeSpec: { limits: GIVEN },
   Namespace: { spec: { finalizers: ["kubernetes"] } },
   NetworkPolicySpec: { podSelector: {} },
   PersistentVolumeClaimSpec: { resources: {} },
@@ -47,6 +50,7 @@ const ALWAYS_THERE: Readonly<Record<string, JsonObject>> = {
   PriorityClass: { value: 0 },
   ResourceFieldSelector: { divisor: "0" },
   ResourceQuota: { spec: {} },
+  Role: { rules: GIVEN },
   ServiceReference: { port: 443 },
   StatefulSetSpec: { serviceName: "" },
 };

@@ -84,4 +84,10 @@
       has:
         port: ["self[*].ports[*].port", "self[*].ports"]
         port number: "self[*].ports[*].port"
-      open: { "self[*].clusterIP": None, "self[*].type": ExternalName, spec.postRenderers: "*", spec.values.rawResources: "*" }
+      open:
+        {
+          "self[*].clusterIP": None,
+          "self[*].type": ExternalName,
+          spec.postRenderers: "*",
+          spec.values.rawResources: "*",
+        }

@@ -38,7 +38,10 @@ function open(field: Field<Json>, written: string, report: Document["report"]): 
   let text = written;
   let { value } = readEmbeddedYaml(text);
   if (value === undefined) {
-    text = fillPlaceholders(written, FILLERS.YAML).text;
+    // A placeholder straight after a block's `|` brings the lines of that block.
+    text = fillPlaceholders(written, FILLERS.YAML).text.replace(/(?<=: [|>][-+]?)\$+/g, (fill) =>
+      " ".repeat(fill.length),
+    );
     value = readEmbeddedYaml(text).value;
   }
   if (value === undefined) return undefined;

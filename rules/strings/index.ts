@@ -1,3 +1,4 @@
+import duplicateEmbeddedKey from "./duplicate-embedded-key.ts";
 import invalidAlertRule from "./invalid-alert-rule.ts";
 import invalidAlertTemplate from "./invalid-alert-template.ts";
 import invalidAlertmanagerConfig from "./invalid-alertmanager-config.ts";
@@ -14,6 +15,7 @@ import typographicQuotes from "./typographic-quotes.ts";
 import undefinedCollectorComponent from "./undefined-collector-component.ts";
 
 export default [
+  duplicateEmbeddedKey,
   invalidAlertRule,
   invalidAlertTemplate,
   invalidAlertmanagerConfig,

@@ -1,15 +1,13 @@
-import { defineRule, quoted, readEmbeddedYaml } from "../../src/api/index.ts";
+import { defineRule, quoted } from "../../src/api/index.ts";
 import { type EmbeddedFile, embeddedFilesOf, HOLDS_FILES } from "./embedded-files.ts";
 import { type Fault, findingAt } from "./fault.ts";
 import { FILLERS, SYNTAX_FAULTS } from "./file-syntax.ts";
 import { fillPlaceholders, isNearPlaceholder } from "./placeholders.ts";
 
-const MOST_REPEATS = 20;
-
 export default defineRule({
   id: "invalid-embedded-file",
   outcome: "breaks",
-  summary: "YAML, JSON or TOML inside a string does not parse, or the YAML has a key twice.",
+  summary: "YAML, JSON or TOML inside a string does not parse.",
   why: "The server stores any string. The fault shows only when a program reads it: a file in a ConfigMap or a Secret, a chart's values in an Application, a dashboard. Tags, several documents, comments in JSON, and text that a template or a variable may reshape are let pass.",
   cure: "Correct the text. If it is a template, end its key in `.tmpl`.",
   source: "https://kubernetes.io/docs/concepts/configuration/configmap/",
@@ -19,16 +17,9 @@ export default defineRule({
       const { field, language, reader = "the program that reads it" } = file;
       const what = `the ${language} under ${quoted(field.key)}`;
       const fault = syntaxFault(file);
-      if (fault) {
-        const message = `${what}${fault.outcome ? " was" : " does not parse:"} ${fault.message}`;
-        report(findingAt(field, { ...fault, message, effect: fault.outcome ? undefined : `${reader} cannot load it` }));
-      } else if (language === "YAML") {
-        for (const { range, message } of repeatedKeys(file)) {
-          const words = header.groupKind === "Secret" ? "a key is written twice" : message;
-          const effect = "a strict parser refuses the text, and any other drops the earlier value";
-          report(findingAt(field, { range, message: `in ${what}, ${words}`, effect, severity: "warning" }));
-        }
-      }
+      if (!fault) continue;
+      const message = `${what}${fault.outcome ? " was" : " does not parse:"} ${fault.message}`;
+      report(findingAt(field, { ...fault, message, effect: fault.outcome ? undefined : `${reader} cannot load it` }));
     }
   },
 });
@@ -41,13 +32,4 @@ function syntaxFault({ text, language }: EmbeddedFile): Fault | undefined {
   const fault = filled.isReshaped ? undefined : SYNTAX_FAULTS[language](filled.text);
   if (!fault || isNearPlaceholder(filled, fault.range.start)) return undefined;
   return fault.outcome ? fault : { ...fault, severity: "warning" };
-}
-
-function repeatedKeys({ text }: EmbeddedFile): Fault[] {
-  // Fluent Bit repeats a key to give a setting twice.
-  if (/^pipeline:\s+(?:#.*\s+)*(?:inputs|filters|outputs):/m.test(text)) return [];
-  const { repeatedKeys: repeats } = readEmbeddedYaml(text);
-  // A template may write a key once in each of its branches.
-  if (repeats.length === 0 || fillPlaceholders(text, FILLERS.YAML).isReshaped) return [];
-  return repeats.slice(0, MOST_REPEATS).map(({ at, message }) => ({ range: at, message }));
 }

@@ -13,7 +13,9 @@ const PLACEHOLDERS = new RegExp(
   "g",
 );
 const CONTROL =
-  /^(?:\{[%#]|<%(?!=)|%\{|\{\{-|\{\{\s*(?:if|else|end|range|with|define|block|template|include|\/\*|[#/$]))|-\}\}$|indent\b|\n/;
+  /^(?:\{[%#]|<%(?!=)|%\{|\{\{-|\{\{\s*(?:if|else|end|range|with|define|block|template|include|\/\*|[#/]|\$\w+\s*:?=))|-\}\}$|indent\b|\n/;
+/** Prometheus expands these after it has read the file. */
+const OF_AN_ALERT = /^\{\{.*\$(?:labels|value|externalLabels)\b/;
 
 export interface Filled {
   /** Of the same length and lines as the text. */
@@ -30,7 +32,7 @@ export function fillPlaceholders(written: string, filler: string): Filled {
   const text = written.replace(PLACEHOLDERS, (found: string, start: number) => {
     placeholders.push({ start, end: start + found.length });
     const leadsLine = /(?:^|\n)[ \t]*$/.test(written.slice(Math.max(0, start - 200), start));
-    isReshaped ||= leadsLine || CONTROL.test(found);
+    isReshaped ||= (leadsLine || CONTROL.test(found)) && !OF_AN_ALERT.test(found);
     return found.replace(/[^\r\n]/g, filler);
   });
   return { text, placeholders, isReshaped };
