@@ -166,6 +166,7 @@ export class Memo {
       seen.push(saved.reads[at + 2] ?? "");
     }
     Object.assign(node, { version: saved.version, json: saved.json, reads, seen });
+    node.isInlined = mayBeInlined(node);
   }
 
   private run<V>(node: Node, compute: () => V, keeps: Keeps<V> | undefined): void {
@@ -188,8 +189,8 @@ export class Memo {
     node.reads = reads;
     node.seen = reads.map(({ version }) => version ?? "");
     node.checkedAt = this.revision;
-    node.isInlined = !keeps && reads.length <= MOST_INLINED_READS;
-    if (known !== undefined || node.isInlined) node.version = known ?? "";
+    node.isInlined = mayBeInlined(node);
+    if (known !== undefined || (node.isInlined && !keeps)) node.version = known ?? "";
     else this.stamp(node, keeps);
   }
 
@@ -232,6 +233,11 @@ function nodeOf(topic: Topic, key: string): Node {
     topic.nodes.set(key, node);
   }
   return node;
+}
+
+/** One that can be tried again from its key stays a step of its own, since it may come out the same. */
+function mayBeInlined({ topic, reads = [] }: Node): boolean {
+  return !topic.update && reads.length <= MOST_INLINED_READS;
 }
 
 const NO_VERSIONS: readonly string[] = [];

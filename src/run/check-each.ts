@@ -1,20 +1,19 @@
 import type { Implied } from "../api/rule.ts";
-import { digest } from "../base/digest.ts";
 import { ALWAYS, NEVER } from "../base/memo.ts";
 import { folderOf, isWithin } from "../base/paths.ts";
-import { checkBuilt, coverageOf, senderOf } from "../engine/built.ts";
-import { impliedRecord, schemaOf } from "../engine/object.ts";
-import type { ObjectRecord, ObjectResult, Setup } from "../engine/results.ts";
+import { coverageOf } from "../engine/built.ts";
+import { impliedRecord } from "../engine/object.ts";
+import type { ObjectRecord, Setup } from "../engine/results.ts";
 import type { BatchTraits } from "../model/batch.ts";
-import { type Built, formerNames } from "../model/built.ts";
+import type { Built } from "../model/built.ts";
 import { firstFew, reported } from "../model/finding.ts";
-import { headerOf, idText } from "../model/object.ts";
 import type { Coverage } from "../model/report.ts";
 import type { Unit, UnitId } from "../model/unit.ts";
 import { type Traced, traceFinding } from "../report/trace.ts";
 import { wholeLine } from "../yaml/problems.ts";
 import { isPlain } from "./builds.ts";
 import { openChartKinds } from "./chart-kinds.ts";
+import { checkOnce } from "./equal-objects.ts";
 import { type Target, targetsOf } from "./idle-targets.ts";
 import type { Repository } from "./repository.ts";
 import { openSetups, type Setups } from "./setups.ts";
@@ -22,6 +21,8 @@ import { openSetups, type Setups } from "./setups.ts";
 // Past these, what is kept of one unit no longer fits a heap of 512 MiB.
 const MOST_FINDINGS = 200_000;
 const MOST_FINDINGS_OF_OBJECT = 2000;
+/** In a smaller unit, to check the unchanged objects again costs less than to read their results. */
+const LARGE_UNIT = 40;
 
 /** What rules about several objects get to know of a unit. */
 export interface UnitRecords extends BatchTraits {
@@ -96,6 +97,7 @@ function checkUnit(
     return files.get(file) as FileOutcome;
   };
   let current: { file: string; setup: Setup; outcome: FileOutcome } | undefined;
+  const isLarge = Array.isArray(build.objects) && build.objects.length >= LARGE_UNIT;
   let index = -1;
   for (const built of build.objects) {
     index++;
@@ -105,7 +107,7 @@ function checkUnit(
       break;
     }
     if (current?.file !== file) current = { file, setup: setupFor(file), outcome: outcomeOf(file) };
-    const result = checkOnce(built, unit, current.setup, repository);
+    const result = checkOnce(built, unit, current.setup, repository, isLarge);
     const place = item === undefined ? String(document) : `${document}.${item}`;
     current.outcome.coverage[place] = worstOf(current.outcome.coverage[place], coverageOf(result));
     const isAsWritten = isPlain(unit) || (!built.previous && !built.writer);
@@ -161,35 +163,4 @@ export function worstOf(known: Coverage | undefined, other: Coverage): Coverage 
 function cutShort({ id }: Built): ReturnType<typeof reported> {
   const message = "not checked from here on: the input is past the limit of 200,000 findings";
   return reported("limit-exceeded", "unchecked", { at: { object: id, path: [] }, severity: "error", message });
-}
-
-/** Overlays send most of a base's objects alike. A Secret is left out, so that no key is made of its values. */
-function checkOnce(built: Built, unit: Unit, setup: Setup, { tree, settings }: Repository): ObjectResult {
-  const { value, id, gaps } = built;
-  const applier = senderOf(value, unit);
-  const check = (): ObjectResult => checkBuilt(built, applier, setup);
-  if (isPlain(unit) || value.kind === "Secret") return check();
-  const schema = schemaOf(headerOf(value), setup);
-  const circumstances = JSON.stringify([applier, schema && numberOf(schema), formerNames(built), gaps]);
-  return tree.memo.get("object", `${digestOfValue(value)} ${digest(circumstances)} ${idText(id)}`, () => {
-    settings.environmentOf(id.file);
-    return check();
-  });
-}
-
-const numbers = new WeakMap<object, number>();
-let lastNumber = 0;
-
-function numberOf(thing: object): number | undefined {
-  if (!numbers.has(thing)) numbers.set(thing, ++lastNumber);
-  return numbers.get(thing);
-}
-
-function digestOfValue(value: Built["value"]): string {
-  try {
-    return digest(JSON.stringify(value));
-  } catch {
-    // It holds a `bigint`.
-    return String(numberOf(value));
-  }
 }

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
+import { isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json.ts";
 import { quoted } from "../../base/text.ts";
 import { type Built, revise, withGaps } from "../../model/built.ts";
 import { type Finding, type Reported, reported } from "../../model/finding.ts";
@@ -21,6 +21,7 @@ export interface Resources {
 }
 
 export const ANNOTATIONS = ["metadata", "annotations"];
+const LARGE_FILE = 16_000;
 const SAVE = "save the file as UTF-8";
 const nobody = (): undefined => undefined;
 
@@ -60,7 +61,9 @@ export function readFile(tree: Tree, file: string): { source: Text; entries?: En
     const finding = { at: at(1), message: content.problem, severity: "error" } as const;
     return { source, faults: [reported(content.rule, outcome, finding)] };
   }
-  const entries = entriesOf(source);
+  const isLarge = content.text.length > LARGE_FILE;
+  const read = (): Entry[] => entriesOf(fileText(tree, file));
+  const entries = isLarge ? tree.memo.get("kustomize-entries", file, read, mayBeKept) : read();
   if (content.encoding === "damaged") {
     const line = new Lines(content.text).lineAt(Math.max(content.text.indexOf("\uFFFD"), 0));
     const message = "this line holds bytes that are not UTF-8, so kustomize refuses the file";
@@ -71,6 +74,13 @@ export function readFile(tree: Tree, file: string): { source: Text; entries?: En
   const message = "the file is UTF-16, so kustomize reads its first document only, and leaves out the rest";
   const fault = reported("silent-loss", "dropped", { at: at(entries[cut]?.line ?? 1), message, help: SAVE });
   return { source, entries: entries.slice(0, cut), faults: [fault] };
+}
+
+/** JSON is read several times faster than YAML. It must give the values back, and none may be a Secret's. */
+function mayBeKept(entries: readonly Entry[]): boolean {
+  return entries.every(
+    ({ value, problems }) => problems.length === 0 && stringAt(value, "kind") === "CustomResourceDefinition",
+  );
 }
 
 function isWide(encoding: Encoding | undefined): boolean {

@@ -1,0 +1,57 @@
+import { digest } from "../base/digest.ts";
+import { ALWAYS } from "../base/memo.ts";
+import { checkBuilt, senderOf } from "../engine/built.ts";
+import { schemaOf } from "../engine/object.ts";
+import type { ObjectResult, Setup } from "../engine/results.ts";
+import { type Built, formerNames } from "../model/built.ts";
+import { headerOf, idText } from "../model/object.ts";
+import type { KindSchema } from "../model/schema.ts";
+import type { Unit } from "../model/unit.ts";
+import { isSecretKind } from "../report/secrets.ts";
+import { isPlain } from "./builds.ts";
+import type { Repository } from "./repository.ts";
+
+/**
+ * Overlays send most of a base's objects alike, and an edit leaves most of a unit's as they were. A Secret is left out,
+ * so that no key is made of its values. `isKept`: the result is worth a place on the disk.
+ */
+export function checkOnce(
+  built: Built,
+  unit: Unit,
+  setup: Setup,
+  repository: Repository,
+  isKept: boolean,
+): ObjectResult {
+  const { value, id, gaps } = built;
+  const applier = senderOf(value, unit);
+  const header = headerOf(value);
+  if (isPlain(unit) || !header.kind || isSecretKind(header.kind)) return checkBuilt(built, applier, setup);
+  const schema = schemaOf(header, setup);
+  const circumstances = JSON.stringify([applier, schema && schemaKey(schema), formerNames(built), gaps]);
+  const check = (): ObjectResult => {
+    repository.settings.environmentOf(id.file);
+    return checkBuilt(built, applier, setup);
+  };
+  const key = `${digestOf(value)} ${digest(circumstances)} ${idText(id)}`;
+  return repository.tree.memo.get(isKept ? "kept-object" : "object", key, check, isKept ? ALWAYS : undefined);
+}
+
+/** Only a CRD of the repository can differ between two units under one set of settings. */
+function schemaKey(kind: KindSchema): string {
+  return kind.builtin ? "" : `${kind.origin.source} ${kind.origin.label} ${kind.origin.file ? digestOf(kind) : ""}`;
+}
+
+const digests = new WeakMap<object, string>();
+
+function digestOf(value: Built["value"] | KindSchema): string {
+  if (!digests.has(value)) digests.set(value, digest(textOf(value)));
+  return digests.get(value) ?? "";
+}
+
+function textOf(value: Built["value"] | KindSchema): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return JSON.stringify(value, (_key, item: unknown) => (typeof item === "bigint" ? `${item}n` : item));
+  }
+}
