@@ -1,4 +1,5 @@
 import {
+  containersOf,
   defineBatchRule,
   Field,
   type Finding,
@@ -10,16 +11,19 @@ import {
   namespaceLabels,
   namespacesIn,
   once,
+  podTemplateOf,
   quoted,
   WORKLOADS,
 } from "../../src/api/index.ts";
-import { type Level, type Violation, violationsOf } from "./pod-security-checks.ts";
+import { BASELINE } from "./baseline.ts";
+import type { Violation } from "./pod-checks.ts";
 import { makesPods, mayBeMutated, podCount, refused } from "./pods.ts";
+import { RESTRICTED } from "./restricted.ts";
 
 const ENFORCE = "pod-security.kubernetes.io/enforce";
 
 interface Standard {
-  readonly level: Level;
+  readonly level: "baseline" | "restricted";
   readonly version: number;
   readonly name: string;
 }
@@ -45,7 +49,7 @@ export default defineBatchRule({
       const workload = Field.root(value, member.id);
       // Distributions exempt the system's own namespace, whatever its labels say.
       const isUnsure = podCount(workload) === 0 || member.header.namespace === "kube-system";
-      for (const violations of grouped(violationsOf(workload, standard.level, standard.version), (one) =>
+      for (const violations of grouped(violationsOf(workload, standard), (one) =>
         one.isMissing ? one.field : one,
       ).values()) {
         const isMissing = violations.some((one) => one.isMissing);
@@ -69,6 +73,15 @@ function standardOf({ labels }: KnownNamespace, minor: number): Standard | undef
   const pinned = pin === "latest" ? minor : Number(/^v1\.(\d+)$/.exec(pin)?.[1]);
   if ((level !== "baseline" && level !== "restricted") || Number.isNaN(pinned)) return undefined;
   return { level, version: Math.min(pinned, minor), name: pin === "latest" ? level : `${level}:${pin}` };
+}
+
+function violationsOf(workload: Field<unknown>, { level, version }: Standard): Violation[] {
+  const template = podTemplateOf(workload);
+  const [spec, containers] = [template.get("spec"), containersOf(workload)];
+  const contexts = [spec, ...containers].map((owner) => owner.get("securityContext"));
+  return [...BASELINE, ...(level === "restricted" ? RESTRICTED : [])]
+    .filter(({ since = 0 }) => version >= since)
+    .flatMap((check) => check.violations({ template, spec, containers, contexts }, version));
 }
 
 /** Its security context constraints fill in all that `restricted` needs. */

@@ -166,7 +166,7 @@ function tooLarge(charge: Charge, quota: Quota, objects: Group): Finding | undef
 /** Adds the charge to what is used. Which object is refused depends on the order, so this is only a warning. */
 function overflow(charge: Charge, quota: Quota): Finding | undefined {
   const { member, made, count, usage } = charge;
-  const isPassing = made === "pods" && /Job$/.test(member.header.kind);
+  const isPassing = made === "pods" && member.header.kind.endsWith("Job");
   const total = added(quota.used, times(usage, count));
   const found = count > 0 ? excess(charge, total, quota) : undefined;
   if (!found) {

@@ -1,5 +1,5 @@
 import type { Ingress } from "../../schemas/types.d.ts";
-import { defineRule, quoted } from "../../src/api/index.ts";
+import { defineRule, type Field, quoted } from "../../src/api/index.ts";
 
 const effect = "cert-manager requests no certificate for it";
 
@@ -14,7 +14,8 @@ export default defineRule<Ingress>({
   source: "https://github.com/cert-manager/cert-manager/blob/master/pkg/controller/certificate-shim/sync.go",
   kinds: ["Ingress.networking.k8s.io"],
   check(ingress, { report }) {
-    const annotation = (name: string) => ingress.at("metadata").at("annotations").get(`cert-manager.io/${name}`);
+    const annotation = (name: string): Field<unknown> =>
+      ingress.at("metadata").at("annotations").get(`cert-manager.io/${name}`);
     if (annotation("cluster-issuer").present) {
       for (const other of ["issuer", "issuer-kind", "issuer-group"].map(annotation).filter(({ present }) => present)) {
         const message = `${quoted(other.key)} must not be set beside \`cert-manager.io/cluster-issuer\``;

@@ -3,7 +3,7 @@ import { embeddedFilesOf, HOLDS_FILES } from "./embedded-files.ts";
 
 const MOST_REPEATS = 20;
 /** Fluent Bit repeats a key to give a setting twice. */
-const FLUENT_BIT = /^pipeline:\s+(?:#.*\s+)*(?:inputs|filters|outputs):/m;
+const FLUENT_BIT = /^pipeline:.*\n(?:[ \t]*(?:#.*)?\r?\n){0,20}[ \t]+(?:inputs|filters|outputs):/m;
 /** A template whose branches hide in comments is YAML as it stands, with a key once in each. */
 const BRANCH_IN_COMMENT = /^[ \t]*#.*(?:\{\{|\{%|<%)-?\s*else/m;
 

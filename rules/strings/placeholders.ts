@@ -16,6 +16,9 @@ const CONTROL =
   /^(?:\{[%#]|<%(?!=)|%\{|\{\{-|\{\{\s*(?:if|else|end|range|with|define|block|template|include|\/\*|[#/]|\$\w+\s*:?=))|-\}\}$|indent\b|\n/;
 /** Prometheus expands these after it has read the file. */
 const OF_AN_ALERT = /^\{\{.*\$(?:labels|value|externalLabels)\b/;
+/** Each costs a search for its end. A text with more is taken for a template throughout. */
+const OPENERS = /\{[{%#]|<%|<<|[$%#]\{|\$\(|\[\[/g;
+const MOST_OPENERS = 5000;
 
 export interface Filled {
   /** Of the same length and lines as the text. */
@@ -27,6 +30,8 @@ export interface Filled {
 
 /** The text with a harmless character wherever a tool may put a value before the text is parsed. */
 export function fillPlaceholders(written: string, filler: string): Filled {
+  if ((written.match(OPENERS)?.length ?? 0) > MOST_OPENERS)
+    return { text: written, placeholders: [{ start: 0, end: written.length }], isReshaped: true };
   const placeholders: Range[] = [];
   let isReshaped = false;
   const text = written.replace(PLACEHOLDERS, (found: string, start: number) => {
