@@ -62,7 +62,7 @@ export type Role =
 export interface FileSource {
   readonly kind: "file";
   readonly file: string;
-  readonly role: "loose" | "fragment" | "test-step" | "former-patch" | "stream" | "literal";
+  readonly role: "loose" | "fragment" | "test-step" | "former-patch" | "chart-file" | "stream" | "literal";
   /** Fields that its objects were written to get from a unit that takes them in. They are not known to be missing. */
   readonly expects?: readonly Expectation[];
 }

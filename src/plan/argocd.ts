@@ -1,10 +1,12 @@
-import { child, type Json, listAt, type Path, setKey, stringAt, stringsAt, valueAt } from "../base/json.ts";
+import { child, isObject, type Json, listAt, type Path, setKey, stringAt, stringsAt, valueAt } from "../base/json.ts";
 import { inFolder } from "../base/paths.ts";
 import { describeObject, headerOf, idText } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
+import { shown } from "../model/tree-walk.ts";
 import type { ArgoSource, ClusterId, Declaration, Unit } from "../model/unit.ts";
 import { asWritten, holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { expandApplicationSet } from "./application-sets/index.ts";
+import { valueFilesOf } from "./contents/value-files.ts";
 import { APPLICATION_SET } from "./declarations.ts";
 import { type Applied, placesOf, type Reading } from "./reading.ts";
 import { branchOf, type Claim, folderAt, foldersFor, repositoryOf } from "./sources.ts";
@@ -30,6 +32,7 @@ function unitsOf(declaration: Declaration, home: ClusterId, reading: Reading, se
     const ref = stringAt(settings, "ref");
     if (ref && reading.sources.verdicts.get(repositoryOf(urlOf(settings)))) setKey(refs, ref, tree.root);
     const claim = claimOf(tree, settings, declaration, set);
+    for (const values of ref ? valueClaims(tree, settings, declaration) : []) reading.note(values);
     if (!claim && ref && !child(settings, "chart")) return [];
     return { settings, path, places: claim ? placesOf(claim, reading) : [] };
   });
@@ -65,6 +68,19 @@ export function sourcesOf(application: Json): { settings: Json; path: Path }[] {
   const several = listAt(application, "spec", "sources");
   if (several.length > 0) return several.map((settings, index) => ({ settings, path: ["spec", "sources", index] }));
   return [{ settings: valueAt(application, ["spec", "source"]) ?? null, path: ["spec", "source"] }];
+}
+
+/** An Application whose chart is from elsewhere names this repository only by `$ref/values.yaml`. */
+function valueClaims(tree: Tree, referred: Json, declaration: Declaration): Claim[] {
+  const refs = { [stringAt(referred, "ref") ?? ""]: tree.root };
+  return sourcesOf(declaration.object).flatMap(({ settings }) => {
+    const isOptional = valueAt(settings, ["helm", "ignoreMissingValueFiles"]) === true;
+    return valueFilesOf(tree, settings, { refs }).flatMap(({ here }) => {
+      if (!here || !isObject(referred) || (isOptional && here.found.length === 0)) return [];
+      const claim = claimOf(tree, { ...referred, path: shown(tree, here.path) }, declaration);
+      return claim ? { ...claim, top: here.found.length > 0 ? tree.root : undefined, values: here.found } : [];
+    });
+  });
 }
 
 function urlOf(settings: Json): string {

@@ -17,6 +17,8 @@ export interface GitOps {
   readonly units: readonly DeclaredUnit[];
   /** The sources that are this repository, as `repositoryOf` names them. */
   readonly ownSources: readonly string[];
+  /** The files that Applications take by `$ref`, also those Applications that are no unit. */
+  readonly chartValues: readonly string[];
 }
 
 /** Sources, variables and paths rest on one another, so each round reads the declarations with what the last found. */
@@ -36,7 +38,7 @@ export function readGitOps(graph: Graph, build: Build, loneRole: (file: string) 
 
   function follow(): GitOps {
     const written = declaring();
-    if (written.size === 0) return { units: [], ownSources: [] };
+    if (written.size === 0) return { units: [], ownSources: [], chartValues: [] };
     const holders = holdersOf(graph, [...written.keys()]);
     const origins = likeliestFirst([...holders.parts].filter(mayBeRoot), [...written.values()].flat(), graph);
     const claims = new Map<string, Claim>();
@@ -54,7 +56,10 @@ export function readGitOps(graph: Graph, build: Build, loneRole: (file: string) 
       state = `${claims.size} ${apart.size} ${stringify(units)}`;
       if (state !== before && round < MOST_ROUNDS) continue;
       const ownSources = [...sources.verdicts].flatMap(([source, isOwn]) => (isOwn ? source : []));
-      return { units: withOrder(units, (unit) => homes.get(unit) ?? ""), ownSources };
+      const chartValues = [...claims.values()].flatMap(({ source, values = [] }) =>
+        sources.verdicts.get(source) ? values : [],
+      );
+      return { chartValues, units: withOrder(units, (unit) => homes.get(unit) ?? ""), ownSources };
     }
   }
 

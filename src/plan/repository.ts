@@ -39,8 +39,10 @@ export interface Repository {
 export function readRepository(tree: Tree, { build, streams }: PlanOptions): Repository {
   const { memo } = tree;
   const graph = readGraph(tree);
-  const loneRoleOf = loneRoleReader(graph);
-  const gitOps = readGitOps(graph, build, (file) => (streams.has(file) ? "stream" : loneRoleOf(file)));
+  const guessRole = loneRoleReader(graph);
+  const gitOps = readGitOps(graph, build, (file) => (streams.has(file) ? "stream" : guessRole(file)));
+  const chartValues = memo.define("chart-values", () => new Set(gitOps().chartValues));
+  const loneRoleOf = (file: string): LoneRole => (chartValues("").has(file) ? "chart-file" : guessRole(file));
   const takers = indexTakers(graph, gitOps);
   const expectationsOf = expectationsReader(graph, gitOps);
   const isUmbrella = umbrellaTest(graph, takers);

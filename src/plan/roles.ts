@@ -6,7 +6,7 @@ import type { Graph } from "./graph.ts";
 import { strayPatchTest } from "./stray-patches.ts";
 import { testFilesReader } from "./test-files.ts";
 
-export type LoneRole = "loose" | "fragment" | "test-step" | "former-patch";
+export type LoneRole = "loose" | "fragment" | "test-step" | "former-patch" | "chart-file";
 
 /** What KUTTL and the like compare objects with. */
 const TEST_PART = /(?:^|\/)(?:assert(?:ion)?s?\/|\d+-errors[^/]*$|(?:[^/]*[-_.])?assert(?:[-_.][^/]*)?$)/;

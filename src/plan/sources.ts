@@ -23,6 +23,8 @@ export interface Claim {
   readonly top: string | undefined;
   /** Claims with one voter count once: those that an ApplicationSet makes are found by looking, and prove little. */
   readonly voter: string;
+  /** The files that the path means, when it names a chart's values and not a folder. */
+  readonly values?: readonly string[];
 }
 
 /** Which sources are this repository. */

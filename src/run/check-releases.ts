@@ -3,6 +3,7 @@ import { stringify } from "../base/json.ts";
 import { memoised } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { inFolder } from "../base/paths.ts";
+import { syntaxErrorsOf } from "../build/helm/index.ts";
 import { mergeLayers } from "../build/helm/layers.ts";
 import { unseenValues } from "../build/helm/values.ts";
 import { analyseChart } from "../charts/analysis.ts";
@@ -93,7 +94,11 @@ export function openReleaseCheck(repository: Repository, each: EachCheck): Relea
     const isShared: ReleaseSubject["isShared"] = (layer) =>
       layer.origin === "values" && sharedIn(unit.cluster).includes(sourceKey(layer.at));
     const subject = { release, merged, chart: chartOf(release), isBare, textAt, isShared };
-    return checkRelease(subject, setups(unit, at.object.file)).map((finding) => traceFinding(finding, objects));
+    // The build has those of a chart in the repository, and Flux fills in a generator's file before Helm reads it.
+    const unparsed = !folder && release.declaration?.object.kind === "Application" ? syntaxErrorsOf(release, tree) : [];
+    return [...unparsed, ...checkRelease(subject, setups(unit, at.object.file))].map((finding) =>
+      traceFinding(finding, objects),
+    );
   }
 
   const checkUnit = (id: UnitId): Traced[] => {

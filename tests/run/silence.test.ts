@@ -64,6 +64,22 @@ const TAKEN_IN = textsOf({
     metadata: { name: "b" },
   },
   "release/Chart.yaml": CHART,
+  "argo/remote.yaml": object("argoproj.io/v1alpha1", "Application", "c", {
+    spec: {
+      project: "default",
+      destination: { name: "in-cluster" },
+      sources: [
+        {
+          repoURL: "https://charts.example.com",
+          chart: "c",
+          targetRevision: "1.0.0",
+          helm: { valueFiles: ["$own/remote.yaml"] },
+        },
+        { repoURL: "https://example.com/acme/shop.git", ref: "own" },
+      ],
+    },
+  }),
+  "remote.yaml": { kind: "Deployment", metadata: { a: "b" } },
   "given.yaml": { "x-a": "b" },
   "chart/crds/widget.yaml": crd(),
   "chart/templates/plain.yaml": configMap("chart"),

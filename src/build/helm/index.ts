@@ -57,8 +57,8 @@ export function withoutKustomizations(build: WholeBuild): WholeBuild {
 }
 
 /** Helm parses these before it renders anything. A chart that no release asks for may be a scaffold's template. */
-function syntaxErrorsOf({ folder, values = [], at }: Release, tree: Tree): Reported[] {
-  const own = ["Chart.yaml", "values.yaml"].map((name) => inFolder(folder, name));
+export function syntaxErrorsOf({ folder, values = [], at }: Partial<Release>, tree: Tree): Reported[] {
+  const own = folder ? ["Chart.yaml", "values.yaml"].map((name) => inFolder(folder, name)) : [];
   const files = new Set([...own, ...values.flatMap((given) => ("file" in given ? given.file : []))]);
   return [...files].flatMap((file) => {
     const text = tree.text(file);
