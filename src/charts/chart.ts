@@ -86,7 +86,7 @@ export function loadChart(all: ChartFiles, depth = 0): Chart {
   const undeclared = held.filter(({ name }) => !declared.some(({ link }) => link.name === name));
   const metadata = documentOf(files, "Chart.yaml");
   return {
-    name: stringAt(metadata, "name") ?? "",
+    name: stringAt(metadata, "name") || "(unnamed)",
     version: versionOf(metadata) ?? "",
     isLibrary: stringAt(metadata, "type") === "library",
     files,

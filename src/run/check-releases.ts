@@ -16,7 +16,7 @@ import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
 
 import type { Unit, UnitId } from "../model/unit.ts";
-import { placeInChart } from "../plan/charts.ts";
+
 import type { Found } from "../report/merge.ts";
 import { type Traced, traceFinding } from "../report/trace.ts";
 import { blockAt, createLocator } from "../yaml/locate.ts";
@@ -26,8 +26,8 @@ import { localChart } from "./render/chart.ts";
 import type { Repository } from "./repository.ts";
 import { openSetups } from "./setups.ts";
 
-/** The findings about the values of the releases that these units, or these files of theirs, may be part of. */
-export type ReleaseCheck = (units: readonly Unit[], files: readonly string[]) => Found[];
+/** The findings about the values of the releases that these units may be part of. */
+export type ReleaseCheck = (units: readonly Unit[]) => Found[];
 
 const sourceKey = ({ object, path }: Location): string => stringify([object.file, object.document, path]);
 
@@ -130,13 +130,14 @@ export function openReleaseCheck(repository: Repository, each: EachCheck): Relea
     (cluster) => plan.unitsIn(cluster).filter(hasReleases),
     ALWAYS,
   );
-  // The values file of a chart from elsewhere is in no unit, and any cluster may take it.
-  const isValuesFile = (file: string): boolean => plan.roleOf(file) === "chart-file" && !placeInChart(tree, file);
+  // The values file of a chart from elsewhere is a lone file with no objects, and any cluster may take it.
+  const mayBeValues = ({ id, source }: Unit): boolean =>
+    source.kind === "file" && each.recordsOf(id).records.length === 0;
 
-  return (units, files) => {
+  return (units) => {
     if (repository.literal) return [];
     const clusters = [...new Set(units.map(({ cluster }) => cluster))];
-    const ids = [...clusters.flatMap(unitsIn), ...(files.some(isValuesFile) ? releases.unitsWithReleases() : [])];
+    const ids = [...clusters.flatMap(unitsIn), ...(units.some(mayBeValues) ? releases.unitsTakingFiles() : [])];
     return [...new Set(ids)].map((id) => ({ unit: plan.unit(id), findings: findingsOf(id) }));
   };
 }

@@ -62,7 +62,7 @@ export function findingsOf({ project, files, others }: Selection, change: Change
   const units = unitsTouchedBy(project, [...files, ...others]).filter(
     ({ source }) => source.kind !== "file" || given.has(source.file),
   );
-  const ofValues = project.releaseCheck(units, files);
+  const ofValues = project.releaseCheck(units);
   const found = [
     ...kept([...foundIn(project, units, change), ...ofValues], isWanted),
     ...kept(change?.found ?? [], () => true),

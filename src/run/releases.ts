@@ -25,6 +25,8 @@ export const DECLARING_RELEASES = [HELM_RELEASE, APPLICATION, APPLICATION_SET, R
 export interface Releases {
   /** The units that may have releases: those of one cluster, or all. Nothing is built to tell. */
   unitsWithReleases(cluster?: ClusterId): readonly UnitId[];
+  /** Those of them that name values files. */
+  unitsTakingFiles(): readonly UnitId[];
   /** Those that a unit's HelmReleases ask for, and its Applications, of charts from elsewhere. */
   declaredBy(unit: UnitId): readonly DeclaredRelease[];
   /** Also those that its own build installs: a chart of the repository, or kustomize's `helmCharts`. */
@@ -36,14 +38,17 @@ export function clusterOfRelease(unit: Unit, { declaration }: DeclaredRelease): 
   return declaration ? destinationCluster(declaration.object, unit.cluster) : unit.cluster;
 }
 
+function declaringFiles(tree: Tree): string[] {
+  return DECLARING_RELEASES.flatMap((kind) => tree.mentioning(splitGroupKind(kind).kind));
+}
+
 function filesWithReleases(tree: Tree, hasCharts: (file: string) => boolean): string[] {
-  const declaring = DECLARING_RELEASES.flatMap((kind) => tree.mentioning(splitGroupKind(kind).kind));
   const building = tree
     .files()
     .filter(
       (file) => baseName(file) === "Chart.yaml" || (KUSTOMIZATION_NAMES.includes(baseName(file)) && hasCharts(file)),
     );
-  return [...declaring, ...building];
+  return [...declaringFiles(tree), ...building];
 }
 
 export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
@@ -61,6 +66,13 @@ export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
     "release-units",
     (cluster) =>
       (cluster ? (byCluster("").get(cluster) ?? []) : [...byCluster("").values()].flat()).map(({ id }) => id),
+    ALWAYS,
+  );
+
+  const namesFiles = memo.define("names-value-files", (file) => /\bvalues?Files\b/.test(tree.text(file) ?? ""), ALWAYS);
+  const takingFiles = memo.define(
+    "units-taking-files",
+    () => unitsOf(declaringFiles(tree).filter(namesFiles)).map(({ id }) => id),
     ALWAYS,
   );
 
@@ -119,6 +131,7 @@ export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
 
   return {
     unitsWithReleases: (cluster = "") => unitsIn(cluster),
+    unitsTakingFiles: () => takingFiles(""),
     declaredBy,
     of(id) {
       const unit = plan.unit(id);

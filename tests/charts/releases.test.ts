@@ -125,6 +125,25 @@ describe("an Application", () => {
     ]);
   });
 
+  test("that a set makes is faulted in its values file, when only that is checked", async () => {
+    const sources = [
+      { repoURL: "https://charts.example.com", chart: "web", helm: { valueFiles: ["$values/envs/{{env}}.yaml"] } },
+      { repoURL: "https://example.com/shop.git", ref: "values" },
+    ];
+    const spec = {
+      generators: [{ list: { elements: [{ env: "prod" }] } }],
+      template: { metadata: { name: "web" }, spec: { sources } },
+    };
+    const set = JSON.stringify({
+      apiVersion: "argoproj.io/v1alpha1",
+      kind: "ApplicationSet",
+      metadata: { name: "web" },
+      spec,
+    });
+    const files = { "argocd/set.yaml": set, "envs/prod.yaml": "resources:\r\n  limits: {memory: 512MB}\r\n" };
+    expect(await faults(files, "envs/prod.yaml")).toEqual(["envs/prod.yaml:2 invalid-value"]);
+  });
+
   test("may share a file with a release of another chart, though a slip there is still one", async () => {
     const helm = "      valueFiles: [/envs/prod.yaml]";
     const files = { "argocd/all.yaml": `${application("web", helm)}---\n${application("api", helm)}`, ...chart("api") };
