@@ -18,7 +18,7 @@ export function checkQuota(changes: Changes<ResourceQuota>): void {
 export function checkNode(changes: Changes<Node>): void {
   const [spec, old] = [changes.object.at("spec"), changes.old.at("spec")];
   changes.frozen(spec.at("externalID"));
-  for (const key of ["providerID", "podCIDR", "podCIDRs"] as const) {
+  for (const key of ["providerID", "podCIDRs"] as const) {
     if (!old.at(key).absent) changes.frozen(spec.at(key), "once it is set");
   }
 }

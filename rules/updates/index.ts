@@ -25,6 +25,16 @@ export default [
     source: "https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management",
   }),
   describeRule({
+    id: "merge-key-missing",
+    outcome: "rejected",
+    summary:
+      "An object has a list item without the field by which client-side apply pairs items, so it can be created and never updated.",
+    why: "kubectl stops with `does not contain declared merge key`. A template that leaves `imagePullSecrets: [{}]` is the usual cause.",
+    cure: "Give the item that field, or remove it.",
+    source:
+      "https://kubernetes.io/docs/tasks/manage-kubernetes-objects/update-api-object-kubectl-patch/#notes-on-the-strategic-merge-patch",
+  }),
+  describeRule({
     id: "cel-transition-rule",
     outcome: "rejected",
     summary: "A change to a custom resource breaks a CEL rule that compares the new value with the old.",

@@ -95,7 +95,7 @@ export function checkVolume(changes: Changes<PersistentVolume>): void {
 export function checkCsiNode(changes: Changes<CSINode>): void {
   const drivers = (node: typeof changes.object) => node.at("spec").at("drivers").items();
   const earlier = new Map(drivers(changes.old).map((driver) => [driver.at("name").raw, driver.raw]));
-  const keys = changes.context.minor < 34 ? ["nodeID", "topologyKeys", "allocatable"] : ["nodeID", "topologyKeys"];
+  const keys = changes.context.minor < 35 ? ["nodeID", "topologyKeys", "allocatable"] : ["nodeID", "topologyKeys"];
   for (const driver of drivers(changes.object)) {
     const was: Json | undefined = earlier.get(driver.at("name").raw);
     const found = keys.map((key) => ({

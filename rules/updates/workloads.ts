@@ -22,6 +22,7 @@ export function checkJob(changes: Changes<Job>): void {
   else if (completions.present && parallelism.present && completions.value !== parallelism.value) {
     changes.frozen(completions, "unless it stays equal to `parallelism`");
   }
+  if (old.at("manualSelector").value) changes.frozen(spec.at("manualSelector"), "once it is `true`");
   const isSuspended = old.at("suspend").value !== false;
   const { minor } = changes.context;
   const isFree = (change: Difference): boolean =>

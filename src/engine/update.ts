@@ -1,5 +1,6 @@
 import type { UpdateContext } from "../api/update-rule.ts";
 import { formatPath, isObject, type JsonObject, type Path, valueAt } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import { decodeObject } from "../decode/object.ts";
 import { Field } from "../model/field.ts";
 import { type Finding, type Reported, reported } from "../model/finding.ts";
@@ -10,6 +11,7 @@ import { judgeCustomUpdate } from "../updates/custom-resource.ts";
 import { defaulted } from "../updates/defaulted.ts";
 import { type Difference, differencesAt } from "../updates/differences.ts";
 import { type Method, merged } from "../updates/merge.ts";
+import { unkeyedItem } from "../updates/merge-keys.ts";
 import { withoutAllocations } from "../updates/service.ts";
 import { asCreated, asUpdated } from "../updates/stored.ts";
 import { pathInWords, valueInWords } from "../updates/wording.ts";
@@ -39,6 +41,12 @@ export function judgeUpdate(update: Update, method: Method): Reported[] {
   }
   const { groupKind } = headerOf(after);
   const old = asCreated(defaulted(was.value, kind.schema), groupKind);
+  const unkeyed = method === "client-side" ? unkeyedItem(old, after, kind.schema) : undefined;
+  if (unkeyed) {
+    const message = `${pathInWords(unkeyed.path)} has no ${quoted(unkeyed.key)}, so client-side apply cannot work out its patch`;
+    const help = `give it a ${quoted(unkeyed.key)}, or remove the item`;
+    return [reported("merge-key-missing", "rejected", { at: { object: id, path: unkeyed.path }, message, help })];
+  }
   const sent = decode(merged({ stored: old, before, after }, kind, method), id, setup).value;
   if (!sent) return [];
   const forms = {

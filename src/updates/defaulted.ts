@@ -1,13 +1,19 @@
-import { isList, isObject, type Json, type JsonObject, setKey } from "../base/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, setKey } from "../base/json.ts";
 import { propertyOf, type Schema, valuesOf } from "../model/schema.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { DEFAULTS, withJobOnlyDefaults } from "./defaults.ts";
 import { withPodOnlyDefaults } from "./pod-defaults.ts";
 import { meansUnset } from "./zero-values.ts";
 
+/** The same spec within a VolumeAttachment does not get them. */
+const VOLUME_DEFAULTS = { persistentVolumeReclaimPolicy: "Retain", volumeMode: "Filesystem" };
+
 /** What the server does to a struct of one type once its fields have their defaults. */
 const LAST_TOUCHES: Readonly<Record<string, (struct: JsonObject) => JsonObject>> = {
   Job: (job) => (isObject(job.spec) ? { ...job, spec: withJobOnlyDefaults(job.spec) } : job),
+  NodeSpec: withBothRanges,
+  PersistentVolume: (volume) =>
+    isObject(volume.spec) ? { ...volume, spec: { ...VOLUME_DEFAULTS, ...volume.spec } } : volume,
   Pod: (pod) => (isObject(pod.spec) ? { ...pod, spec: withPodOnlyDefaults(pod.spec) } : pod),
   // The old name of the field is kept in step, and is read when the new one is empty.
   PodSpec: (spec) => (spec.serviceAccountName ? { ...spec, serviceAccount: spec.serviceAccountName } : spec),
@@ -50,6 +56,13 @@ function completeStruct(written: JsonObject, schema: Schema, title: string): Jso
     if (field && value !== undefined) struct[key] ??= complete(value, field);
   }
   return LAST_TOUCHES[title]?.(struct) ?? struct;
+}
+
+/** `podCIDR` is the first of `podCIDRs`, and wins where they disagree. */
+function withBothRanges(spec: JsonObject): JsonObject {
+  const listed = child(spec.podCIDRs, 0);
+  const first = spec.podCIDR ?? listed;
+  return first === undefined ? spec : { ...spec, podCIDR: first, ...(first !== listed && { podCIDRs: [first] }) };
 }
 
 export function withStringDataMerged(secret: JsonObject): JsonObject {

@@ -57,7 +57,6 @@ export const DEFAULTS: Readonly<Record<string, Defaults>> = {
   NetworkPolicySpec: (spec) => ({
     policyTypes: listAt(spec, "egress").length > 0 ? ["Ingress", "Egress"] : ["Ingress"],
   }),
-  PersistentVolumeSpec: { persistentVolumeReclaimPolicy: "Retain", volumeMode: "Filesystem" },
   PodFailurePolicyOnPodConditionsPattern: { status: "True" },
   PriorityClass: { preemptionPolicy: "PreemptLowerPriority" },
   ReplicaSetSpec: { replicas: 1 },

@@ -2,6 +2,7 @@ import { grouped } from "../base/indexing.ts";
 import { child, identityOf, isList, isObject, type Json, type JsonObject, jsonEquals, setKey } from "../base/json.ts";
 import { below, itemKey } from "../model/correlation.ts";
 import type { KindSchema, Schema } from "../model/schema.ts";
+import { mergeKeyOf } from "./merge-keys.ts";
 
 /** How an applier sends an object that exists. */
 export type Method = "client-side" | "server-side" | "replace";
@@ -39,8 +40,8 @@ function mergeValue(forms: Forms, schema: Schema, method: Method): Json | undefi
     if ((type === "map" || type === "set") && after.length === 0 && lists.before.length > 0) return undefined;
     return type === "map" ? mergeByKeys(lists, schema) : after;
   }
-  const key = schema["x-kubernetes-patch-merge-key"];
-  return key && schema["x-kubernetes-patch-strategy"]?.includes("merge") ? mergeByKey(lists, schema, key) : after;
+  const key = mergeKeyOf(schema);
+  return key ? mergeByKey(lists, schema, key) : after;
 }
 
 function isEmpty(map: JsonObject): boolean {

@@ -61,7 +61,9 @@ function withGeneratedSelector(spec: JsonObject, job: JsonObject): JsonObject {
 function withBothSources(spec: JsonObject): JsonObject {
   const { dataSource, ...rest } = spec;
   const source = spec.dataSourceRef ?? dataSource;
-  if (source === undefined || child(source, "namespace") !== undefined) return spec;
+  if (source === undefined) return spec;
+  // Without its feature gate, a source in another namespace is dropped whole.
+  if (child(source, "namespace") !== undefined) return { ...rest, dataSource: unknownValue() };
   const isKept = spec.dataSourceRef !== undefined || isKnownSource(source);
   return isKept ? { dataSource: source, dataSourceRef: source, ...spec } : rest;
 }

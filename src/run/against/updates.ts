@@ -23,9 +23,9 @@ export interface Judged {
 }
 
 const NOTHING: Judged = { findings: [], forgiven: [] };
-/** Admission refuses this, and an applier forces only what validation does. */
-const NEVER_FORCED = "claim-not-expandable";
-const HAS_OWN_WAY_OUT = [NEVER_FORCED, "claim-shrunk", "left-behind", "stored-version-removed"];
+/** Admission or the client refuses these, and an applier forces only what validation does. */
+const NEVER_FORCED = ["claim-not-expandable", "merge-key-missing"];
+const HAS_OWN_WAY_OUT = [...NEVER_FORCED, "claim-shrunk", "left-behind", "stored-version-removed"];
 
 /** What the applier and the server make of one object's change. */
 export function judgePair(pair: Pair, reach: Reach, isAllowed: boolean): Judged {
@@ -48,7 +48,7 @@ export function judgePair(pair: Pair, reach: Reach, isAllowed: boolean): Judged 
   if (fresh.length + forgiven.length === 0 || !reach.before.isStored(before)) return NOTHING;
 
   const isForced = ({ outcome, rule }: Reported): boolean =>
-    !!delivery.recreates && outcome === "rejected" && rule !== NEVER_FORCED;
+    !!delivery.recreates && outcome === "rejected" && !NEVER_FORCED.includes(rule);
   const forcing = fresh.find(isForced);
   if (forcing) return { findings: deletion(forcing), forgiven: [] };
   const findings = fresh.map((found) =>
