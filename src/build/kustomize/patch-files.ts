@@ -1,5 +1,6 @@
 import { isList, isObject } from "../../base/json.ts";
 import { type Reported, reported } from "../../model/finding.ts";
+import { inWordsFor } from "../../yaml/dialect.ts";
 import { type Entry, readEntries } from "../../yaml/read.ts";
 import type { JsonPatch } from "./patch-json.ts";
 import { readFile } from "./resources.ts";
@@ -56,7 +57,10 @@ function jsonPatchIn(source: Text): Patches {
   const [entry, next] = readEntries(source.text);
   if (!entry) return { merges: [], findings: [], isComplete: true };
   const where: JsonPatch["where"] = (path, part) => source.where(entry, path, part);
-  const findings = entry.problems.map((problem) => source.findingOf(problem, entry));
+  const findings = entry.problems.map(({ message, effect, ...problem }) => {
+    const words = { message: inWordsFor("kustomize", message), effect: inWordsFor("kustomize", effect) };
+    return source.findingOf({ ...problem, ...words }, entry);
+  });
   if (!isList(entry.value)) return { merges: [], findings, isComplete: false };
   const refuse = (index: number[], message: string, help?: string): void => {
     findings.push(reported("invalid-kustomization", "rejected", { at: where(index), message, help }));
