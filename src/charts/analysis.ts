@@ -8,12 +8,12 @@ import { childOf } from "./flow/inputs.ts";
 import { Interpreter } from "./flow/interpreter.ts";
 import { noteUses } from "./flow/layout.ts";
 import { type Library, libraryOf, type Placed, placesOf } from "./flow/library.ts";
-import { guardOf, type Input, only } from "./flow/terms.ts";
+import { guardOf, type Input, isContext, only } from "./flow/terms.ts";
 import { ConditionTable, Uses } from "./flow/uses.ts";
 import { readSchema } from "./schema-dialects.ts";
 
 /** Raised whenever the same chart would get another analysis, so that stored ones are worked out again. */
-export const ANALYSIS_VERSION = 5;
+export const ANALYSIS_VERSION = 6;
 
 const OPEN: Reads = { isOpen: true };
 
@@ -57,13 +57,12 @@ function noteLinks(interpreter: Interpreter, { chart, keys }: Placed): void {
 }
 
 function includableReads(library: Library, places: readonly Placed[], called: ReadonlySet<string>): Reads {
-  const interpreter = new Interpreter(library, places);
+  const interpreter = new Interpreter(library, places, called);
   const files = new Set(library.rendered.map(({ name }) => name));
   for (const [name, bodies] of library.definitions) {
     if (called.has(name) || files.has(name)) continue;
     for (const owner of places.filter(({ chart }) => !chart.isLibrary))
-      for (const nodes of bodies)
-        interpreter.heap.open(interpreter.render({ name, nodes, owner }), (box) => Boolean(box.isContext));
+      for (const nodes of bodies) interpreter.heap.open(interpreter.render({ name, nodes, owner }), isContext);
   }
   interpreter.heap.settle();
   return readsOf([interpreter.heap.root]);

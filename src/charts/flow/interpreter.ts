@@ -9,7 +9,7 @@ import { childOf } from "./inputs.ts";
 import type { Library, Placed, TemplateFile } from "./library.ts";
 import { fits, spellingsOf, WILD } from "./spellings.ts";
 import { runNodes } from "./statements.ts";
-import { type Box, constant, either, type Input, joined, OPAQUE, only, type Value } from "./terms.ts";
+import { type Box, constant, either, type Input, isContext, joined, OPAQUE, only, type Value } from "./terms.ts";
 
 const MOST_REENTRIES = 2;
 const DEEPEST_CALL = 60;
@@ -23,6 +23,7 @@ export class Interpreter implements Caller {
   hasTpl = false;
   onUse?: (value: Value, form: Form, guards: readonly Condition[]) => void;
   private readonly library: Library;
+  private readonly followed?: ReadonlySet<string>;
   private readonly guards: Condition[] = [];
   private readonly running: (readonly Node[])[] = [];
   /** By the texts that `tpl` has run. */
@@ -30,7 +31,9 @@ export class Interpreter implements Caller {
   private readonly contexts = new Map<Placed, Box>();
   private readonly parse = memoised(parseTemplate);
 
-  constructor(library: Library, places: readonly Placed[]) {
+  /** `followed` names the templates of which an earlier run has told what they read of a context. */
+  constructor(library: Library, places: readonly Placed[], followed?: ReadonlySet<string>) {
+    this.followed = followed;
     this.library = library;
     for (const place of places) this.contexts.set(place, this.newContext(place));
     for (const [{ folder }, context] of this.contexts) {
@@ -63,6 +66,7 @@ export class Interpreter implements Caller {
     );
     this.heap.open(name);
     if (isPartial && (names.length !== 1 || !definitions.has(names[0] ?? ""))) return loseTrack(this.heap, [dot]);
+    if (this.followed && names.every((known) => this.followed?.has(known))) return this.passOver(dot);
     const bodies = [...new Set(names)].flatMap((known) => [
       ...(definitions.get(known) ?? []),
       ...(this.defined.has(known) ? [this.defined.get(known) ?? []] : []),
@@ -96,13 +100,15 @@ export class Interpreter implements Caller {
     return template && this.run(template.nodes, dot);
   }
 
+  /** For a template that has been run before, so that what it reads of a context is known. */
+  private passOver(dot: Value): Value {
+    this.heap.open(dot, isContext);
+    return OPAQUE;
+  }
+
   private run(nodes: readonly Node[], dot: Value): Value {
     if (this.running.length > DEEPEST_CALL) throw new TooMuchWork();
-    if (this.running.filter((other) => other === nodes).length === MOST_REENTRIES) {
-      // What it reads of a context, the calls above it have read too.
-      this.heap.open(dot, ({ isContext }) => Boolean(isContext));
-      return OPAQUE;
-    }
+    if (this.running.filter((other) => other === nodes).length === MOST_REENTRIES) return this.passOver(dot);
     this.running.push(nodes);
     const output = runNodes(
       { caller: this, variables: [{ name: "$", value: dot }], exits: [], guards: this.guards },

@@ -85,6 +85,7 @@ export const NIL = constant(null);
 export const EMPTY = constant("");
 
 export const isData = (term: Term): term is Input | Box => term.type === "input" || term.type === "box";
+export const isContext = (box: Box): boolean => box.isContext === true;
 export const isText = (term: Term): term is Text => "parts" in term;
 export const unsure = (value: Value): Value => (value.isUnsure ? value : { ...value, isUnsure: true });
 export const truthValue = (truth: Condition): Value =>

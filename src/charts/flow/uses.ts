@@ -55,11 +55,11 @@ export class Uses implements Sink {
 
   /** Only once every template has run, since any of them may change a value. */
   list(): Use[] {
+    const changes = this.heap.overlaid.flatMap((other) =>
+      [...(other.overlay?.changed ?? [])].map((key) => [...other.path, key]),
+    );
     return [...this.seen.values()].flatMap(({ sighting: { input, form, to, except = [] }, when }): Use[] => {
       const { path } = input;
-      const changes = this.heap.overlaid.flatMap((other) =>
-        [...(other.overlay?.changed ?? [])].map((key) => [...other.path, key]),
-      );
       const beneath = changes.filter((changed) => changed.length > path.length && mayContain(path, changed));
       const isSet = changes.some((changed) => mayContain(changed, path));
       const isUnsure = isSet || beneath.length > 0 || input.overlay !== undefined;
