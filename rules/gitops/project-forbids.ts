@@ -1,4 +1,5 @@
 import {
+  type Batch,
   type BatchContext,
   type Declaration,
   defineBatchRule,
@@ -7,12 +8,16 @@ import {
   grouped,
   headerOf,
   isUnknown,
+  type Location,
   listAt,
   type Member,
+  memoised,
+  objectsIn,
   quoted,
   type Related,
   splitGroupKind,
   stringAt,
+  type Tree,
 } from "../../src/api/index.ts";
 import { applicationsIn, placeIn, sourcesOf } from "./applications.ts";
 import { listRefusing, permitsDestination, permitsSource, targetOf } from "./project-permissions.ts";
@@ -20,6 +25,7 @@ import { type Project, projectsFor } from "./projects.ts";
 
 const INVALID = "the Application is invalid, and is never synced";
 const FAILS = "the sync fails, and nothing of the Application is applied";
+const SCOPES = ["cluster", "namespace"] as const;
 const ALWAYS_THERE = /^(?:default|kube-system|kube-public|kube-node-lease)$/;
 
 export default defineBatchRule({
@@ -38,11 +44,15 @@ export default defineBatchRule({
       const project = projectOf(application.object);
       if (project) checkApplication(application, project, objects, context);
     }
-    const sent = objects.members.filter(({ batch, implied }) => batch.source.kind === "argocd" && !implied);
-    for (const [{ source }, members] of grouped(sent, ({ batch }) => batch)) {
-      if (source.kind !== "argocd") continue;
-      const project = projectOf(source.declaration.object, source.home);
-      if (project) checkObjects(members, source.declaration, project, context);
+    const batches = objects.batches.filter(({ kind }) => kind === "argocd");
+    const sent = grouped(
+      batches.length > 0 ? objects.members.filter(({ implied }) => !implied) : [],
+      ({ batch }) => batch,
+    );
+    for (const batch of batches) {
+      const { source } = batch;
+      const project = source.kind === "argocd" && projectOf(source.declaration.object, source.home);
+      if (project) checkSent(batch, sent.get(batch) ?? [], source.declaration, project, context);
     }
   },
 });
@@ -102,51 +112,64 @@ function checkApplication(application: Declaration, project: Project, objects: G
 }
 
 /** One finding for each kind and each namespace. */
-function checkObjects(
+function checkSent(
+  batch: Batch,
   members: readonly Member[],
   application: Declaration,
   project: Project,
-  { report, batch }: BatchContext,
+  { report, tree }: BatchContext,
 ): void {
-  const name = quoted(project.member.header.name ?? "");
-  const target = targetOf(application.object);
-  const destination = stringAt(application.object, "spec", "destination", "namespace");
   const told = new Set<string>();
-  const tell = (member: Member, path: string[], what: string, key: string): void => {
+  const tell = (at: Location, what: string, key: string): void => {
     if (told.has(what)) return;
     told.add(what);
     const { related, severity } = about(project, key);
-    const user = { at: placeIn(application, "spec", "project"), label: `${member.batch.label} is in this project` };
+    const user = { at: placeIn(application, "spec", "project"), label: `${batch.label} is in this project` };
     // A check of the project's file does not reach into other clusters, so it must not be a place of their findings.
     const isNear = project.member.batch.cluster === batch.cluster;
-    const help = `permit it in the project's ${quoted(key)}`;
-    const message = `the project ${name} does not permit ${what}`;
     report({
-      at: member.at(...path),
-      message,
+      at,
+      message: `the project ${quoted(project.member.header.name ?? "")} does not permit ${what}`,
       effect: FAILS,
-      help,
+      help: `permit it in the project's ${quoted(key)}`,
       severity,
       related: [user, ...(isNear ? related : [])],
     });
   };
+  const target = targetOf(application.object);
+  const refuses = memoised((namespace: string) =>
+    project.refusal((permissions) => !permitsDestination(permissions, target, namespace)),
+  );
+  const checkNamespace = (at: Location, namespace: string | undefined): void => {
+    // With a destination that it does not permit, the Application itself is at fault.
+    if (
+      !namespace ||
+      !refuses(namespace) ||
+      refuses(stringAt(application.object, "spec", "destination", "namespace") ?? "")
+    )
+      return;
+    tell(at, `the namespace ${quoted(namespace)}`, "destinations");
+  };
   for (const member of members) {
     const { header, namespaced } = member;
     const object = { ...splitGroupKind(header.groupKind), name: header.name };
-    const scopes =
-      namespaced === undefined
-        ? (["cluster", "namespace"] as const)
-        : ([namespaced ? "namespace" : "cluster"] as const);
+    const scopes = namespaced === undefined ? SCOPES : [SCOPES[namespaced ? 1 : 0]];
     const lists = scopes.map((scope) => project.refusal((permissions) => listRefusing(permissions, scope, object)));
     const list = lists.every(Boolean) ? lists.at(-1) : undefined;
-    if (list) tell(member, ["kind"], `the kind ${quoted(header.groupKind)}`, list);
-    const { namespace } = header;
-    if (!namespaced || !namespace || namespace === destination) continue;
-    // With a cluster that it does not permit at all, the Application itself is at fault.
-    const refuses = (other: string): boolean | undefined =>
-      project.refusal((permissions) => !permitsDestination(permissions, target, other));
-    if (refuses(namespace) && !refuses(destination ?? "")) {
-      tell(member, ["metadata", "namespace"], `the namespace ${quoted(namespace)}`, "destinations");
-    }
+    if (list) tell(member.at("kind"), `the kind ${quoted(header.groupKind)}`, list);
+    if (namespaced) checkNamespace(member.at("metadata", "namespace"), header.namespace);
   }
+  const isMoved = sourcesOf(application).some(({ source }) => stringAt(source, "kustomize", "namespace"));
+  for (const { at, namespace } of batch.isKustomized && !isMoved ? chartNamespaces(tree, batch.anchor) : [])
+    checkNamespace(at, namespace);
+}
+
+/** A kustomization's charts are not rendered, but it says where their objects go. */
+function chartNamespaces(tree: Tree, file: string): { at: Location; namespace?: string }[] {
+  const [kustomization] = tree.typeOf(file) === "file" ? objectsIn(tree, file) : [];
+  if (!kustomization || kustomization.value.namespace) return [];
+  return listAt(kustomization.value, "helmCharts").map((chart, index) => ({
+    at: { object: kustomization.id, path: ["helmCharts", index, "namespace"] },
+    namespace: stringAt(chart, "namespace"),
+  }));
 }

@@ -54,6 +54,7 @@ export { ALLOCATED, FIRST_FAMILY, hasClusterIp, hasHealthCheck, isBalanced } fro
 export * from "../updates/storage-classes.ts";
 export { asCreated, BOUND_VOLUME, DEFAULT_CLASS } from "../updates/stored.ts";
 export * from "../updates/wording.ts";
+export { objectsIn } from "../yaml/objects.ts";
 export * from "./batch-rule.ts";
 export * from "./cel.ts";
 export * from "./checks.ts";

@@ -140,6 +140,12 @@ describe("a project", () => {
     within(shopOnly, {}, configMap({ name: "a", namespace: "bank" })),
     ofObject,
   );
+  const helmCharts = [{ name: "db", repo: "https://charts.example.com", version: "1.0.0", namespace: "bank" }];
+  scenario(
+    "and each chart's",
+    { ...within(shopOnly), "shop/kustomization.yaml": { resources: ["a.yaml"], helmCharts } },
+    ["shop/kustomization.yaml: error project-forbids"],
+  );
   scenario("may refuse a kind", within({ namespaceResourceBlacklist: [{ group: "", kind: "Config*" }] }), ofObject);
   const remote = { destination: { name: "prod", namespace: "shop" } };
   scenario("in another cluster too", within({}, remote, namespace()), ofObject);

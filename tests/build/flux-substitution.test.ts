@@ -86,3 +86,8 @@ test("a field is traced to its variable too", () => {
   const { at, changes } = trace(run("a.${A}").object, ["value"]);
   expect([at.object, changes]).toEqual([id, [place("A")]]);
 });
+
+test("replacements that multiply without end leave a gap", () => {
+  const text = `${"${A//e/".repeat(60)}x${"}".repeat(60)}`;
+  expect(run(text).object.value.value).toBe(unknownValue(text));
+});

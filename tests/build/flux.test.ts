@@ -160,6 +160,13 @@ describe("a dependency that is nowhere", () => {
   scenario("is a fault when all of the cluster is in view", cluster("cluster"), [
     "apps/ks.yaml: error flux/dependency-not-found",
   ]);
+  const users = Object.fromEntries(
+    ["a", "b", "c"].map((name) => [
+      `apps/${name}.yaml`,
+      flux(name, `./${name}`, { dependsOn: [{ name: "database" }] }),
+    ]),
+  );
+  scenario("unless many rely on it", cluster("cluster", { ...users, "a/.keep": "", "b/.keep": "", "c/.keep": "" }));
   scenario("but not when its root is elsewhere", cluster("elsewhere"));
   const set = object("fluxcd.controlplane.io/v1", "ResourceSet", IN_SHOP);
   scenario("or a template may make it", cluster("cluster", { "apps/set.yaml": set }));

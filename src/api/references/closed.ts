@@ -65,6 +65,9 @@ function isSyncedByChart(objects: Group, { sent, tree }: BatchContext): boolean 
     const taken = maps.map(
       (map) => readEmbeddedYaml(asWritten(stringAt(sent(map), "data", "values.yaml") ?? "")).value,
     );
+    // The packs see only the values in the release, so a name that is given elsewhere leaves the source unknown.
+    if (taken.some((values) => (stringAt(values, "instance", "sync", "name") ?? "flux-system") !== "flux-system"))
+      return [];
     return [...taken, valueAt(spec, ["values"])].flatMap(
       (values) => stringAt(values, "instance", "sync", "path") ?? [],
     );

@@ -116,7 +116,10 @@ export class Scales {
       elsewhere() ||
       (allows("name") && this.nearName(link, how.closed || removed !== undefined)) ||
       undefined;
-    const closed = isClosed && ({ sort: "closed", others: this.view.candidatesFor(link), isCertain: true } as const);
+    const closed =
+      isClosed &&
+      !this.isWidelyUsed(link) &&
+      ({ sort: "closed", others: this.view.candidatesFor(link), isCertain: true } as const);
     const successor = clue?.sort === "name" ? clue.target : undefined;
     const found = removed ? { ...removed, successor } : (clue ?? closed);
     if (!found) return undefined;
@@ -135,6 +138,11 @@ export class Scales {
       this.unseen.isSpokenOf(link) ||
       (found.sort === "name" && this.unseen.isElsewhere(link));
     return isMisled || !isExcused() ? found : undefined;
+  }
+
+  /** A name that many files rely on has been made somehow, or nothing of the cluster would run. */
+  private isWidelyUsed({ kind, name, namespace, from }: Link): boolean {
+    return this.isCommon({ kind, name, namespace, member: from, isMade: true, isUnsure: false, at: from.at() });
   }
 
   private otherKind(link: Link, { to }: Weighing): Evidence | undefined {

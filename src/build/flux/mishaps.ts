@@ -1,3 +1,4 @@
+import { grouped } from "../../base/indexing.ts";
 import { child, isList, isObject, type Json, stringAt } from "../../base/json.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
@@ -5,10 +6,13 @@ import type { Built } from "../../model/built.ts";
 import { type Location, type Related, type Reported, reported } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import { Lines } from "../../yaml/lines.ts";
-import { hasDefault } from "./envsubst.ts";
+import { type Expansion, hasDefault } from "./envsubst.ts";
 import type { Mishap, Place } from "./substitute.ts";
 import type { Variables } from "./variables.ts";
 
+/** Each is judged by a search of its string, which may be a whole dashboard. The rest are gaps all the same. */
+const MOST_JUDGED = 200;
+const LONGEST_REMARK = 300;
 const FAILS = "Flux fails the build, and applies nothing";
 const TURN_OFF = "or annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`";
 
@@ -34,14 +38,23 @@ export function mishapFindings(
   variables: Variables,
   erases: () => boolean,
 ): Reported[] {
-  const told = new Set<string>();
-  return mishaps.flatMap((mishap) => {
-    const key = JSON.stringify([mishap.path, mishap.cause === "undefined" && mishap.expansion.name]);
-    const finding = told.has(key) ? undefined : findingOf(object, mishap, variables, erases);
+  const alike = grouped(mishaps, (mishap) => {
+    const sort = mishap.cause === "undefined" && [
+      mishap.expansion.name,
+      hasDefault(mishap.expansion),
+      isRemark(mishap.text, mishap.expansion),
+    ];
+    return JSON.stringify([mishap.path, sort]);
+  });
+  return [...alike.values()].slice(0, MOST_JUDGED).flatMap(([first]) => {
+    const finding = first && findingOf(object, first, variables, erases);
     if (!finding) return [];
-    told.add(key);
     return variables.isAssumed ? { ...finding, severity: "warning" } : finding;
   });
+}
+
+function isRemark(text: string, { start }: Expansion): boolean {
+  return /(?:^|\n)[ \t]*#[^\n]*$/.test(text.slice(Math.max(0, start - LONGEST_REMARK), start));
 }
 
 function findingOf(object: Built, mishap: Mishap, variables: Variables, erases: () => boolean): Reported | undefined {
@@ -79,6 +92,7 @@ function undefinedVariable(
   const fails = !hasDefault(use) && !erases();
   // Nothing reads the prose of a CRD, and a Flux that would fail on it has its own CRDs marked.
   if (object.value.kind === "CustomResourceDefinition" && place.path.at(-1) === "description") return undefined;
+  if (isRemark(place.text, use) && !fails) return undefined;
   const isHidden = isSecret(object, place);
   const name = (isHidden ? "a variable here" : quoted(`\${${use.name}}`)) + lineIn(object, place, use.start);
   const digitsOf = (text: string): string => text.replace(/\D/g, "");

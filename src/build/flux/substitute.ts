@@ -2,6 +2,7 @@ import { isList, isObject, type Json, type JsonObject, type Path, setKey, starts
 import { type Built, type Gap, revise, withGaps } from "../../model/built.ts";
 import type { Location } from "../../model/finding.ts";
 import { isUnknown, unknownValue } from "../../model/unknown.ts";
+import { MAX_OBJECT_SIZE } from "../../yaml/flaw.ts";
 import { type Expansion, expand, hasDefault, type Piece, parseEnvsubst } from "./envsubst.ts";
 import { escaped, readBack, styleOf } from "./scalars.ts";
 import type { Variables } from "./variables.ts";
@@ -23,6 +24,8 @@ export type Mishap = Place &
   );
 
 interface Pass {
+  /** The characters that may still be written. Past that, a variable is not known. */
+  budget: number;
   readonly variables: Variables;
   readonly inherited: ReadonlySet<string>;
   readonly path: (string | number)[];
@@ -38,7 +41,7 @@ export interface Substituted {
 
 /** One object after `postBuild`. A value that rests on what is not known, or on a mishap, becomes a gap. */
 export function substitute(object: Built, variables: Variables, inherited: ReadonlySet<string>): Substituted {
-  const pass: Pass = { variables, inherited, path: [], mishaps: [], gaps: [], uses: [] };
+  const pass: Pass = { variables, inherited, path: [], mishaps: [], gaps: [], uses: [], budget: MAX_OBJECT_SIZE };
   const value = inObject(object.value, pass);
   const { uses, mishaps } = pass;
   const writer = (path: Path): Location | undefined => uses.find((use) => startsWithPath(path, use.path))?.at;
@@ -112,8 +115,9 @@ function inText(text: string, pass: Pass, part?: "key"): Json {
 function evaluate(
   pieces: readonly Piece[],
   place: Place,
-  { variables, inherited, mishaps }: Pass,
+  pass: Pass,
 ): { results: (string | undefined)[]; by?: Location } {
+  const { variables, inherited, mishaps } = pass;
   let by: Location | undefined;
   const style = styleOf(place.text);
   const resultOf = (piece: Expansion): string | undefined => {
@@ -124,7 +128,11 @@ function evaluate(
     const value = variable ? variable.value : hasDefault(piece) && !variables.isOpen && !isInherited ? "" : null;
     by ??= variable?.at;
     if (value && hasDefault(piece)) return value;
-    return value !== null && args.every((arg) => arg !== undefined) ? expand(piece, value, args) : undefined;
+    if (value === null || !args.every((arg) => arg !== undefined)) return undefined;
+    // A replacement multiplies lengths, and a trim tries each of them.
+    const cost = value.length * (/^[#%]/.test(piece.operator) ? value.length : 1 + args.join("").length);
+    pass.budget -= cost;
+    return pass.budget < 0 ? undefined : expand(piece, value, args);
   };
   const results = pieces.map((piece) => (typeof piece === "string" ? piece : resultOf(piece)));
   return { results, by };
