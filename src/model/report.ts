@@ -27,6 +27,8 @@ export interface Diagnostic extends Place {
   readonly resource?: Resource;
   /** The other names that the object has on its way, under which a baseline may hold the finding. */
   readonly aliases?: readonly Resource[];
+  /** For a fault that a kustomization writes into an object: the path of that setting. */
+  readonly setting?: string;
   /** The schema that the finding rests on. */
   readonly schema?: string;
   readonly related?: readonly (Place & { readonly label: string })[];

@@ -39,8 +39,21 @@ export function toleratedAmong(findings: readonly Diagnostic[], baseline: Baseli
   };
   const faults = findings.filter(({ severity }) => severity !== "info");
   for (const finding of faults) tolerate(finding, [asRecorded(finding, baseline)]);
-  for (const finding of faults) if (!tolerated.has(finding)) tolerate(finding, otherRecordings(finding, baseline));
+  for (const finding of faults)
+    if (!tolerated.has(finding))
+      tolerate(
+        finding,
+        [finding, ...asSettings(finding)].flatMap((it) => otherRecordings(it, baseline)),
+      );
   return tolerated;
+}
+
+/** A fault that a kustomization writes may be held as one of the kustomization itself. */
+function asSettings(finding: Diagnostic): Diagnostic[] {
+  const { setting: path, rule: own } = finding;
+  const aliases = ["Kustomization", "Component"].map((kind) => ({ apiVersion: "", kind }));
+  const rules = path === undefined ? [] : [own, "invalid-kustomization"];
+  return rules.map((rule) => ({ ...finding, rule, path, resource: undefined, aliases }));
 }
 
 /**

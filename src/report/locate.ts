@@ -1,5 +1,6 @@
 import { digest } from "../base/digest.ts";
 import { addTo } from "../base/indexing.ts";
+import { formatPath } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { baseName } from "../base/paths.ts";
 import type { Diagnostic, Place } from "../model/report.ts";
@@ -33,7 +34,7 @@ export function locate(findings: readonly Traced[], tree: Tree): Diagnostic[] {
 
 function spotsIn(file: string, text: string, places: readonly Written[]): Spot[] {
   const locator = createLocator(text);
-  const implied = KUSTOMIZATION_NAMES.includes(baseName(file)) ? "Kustomization" : undefined;
+  const implied = isKustomization(file) ? "Kustomization" : undefined;
   const isBesideSecrets = secretLines(text);
   return places.map((at) => {
     const span = at.span ?? locator.spanOf(at);
@@ -48,6 +49,10 @@ function spotsIn(file: string, text: string, places: readonly Written[]): Spot[]
       at.inside && at.kind && !/^(?:Kustomization|Component)$/.test(at.kind) && !isSecretKind(at.kind) ? [] : at.path;
     return { ...span, excerpt: isMasked ? maskLine(line, at.kind ?? implied, at.span ? undefined : path) : line };
   });
+}
+
+function isKustomization(file: string): boolean {
+  return KUSTOMIZATION_NAMES.includes(baseName(file));
 }
 
 function diagnosticOf(finding: Traced, spotOf: (at: Written) => Spot): Diagnostic {
@@ -72,6 +77,7 @@ function diagnosticOf(finding: Traced, spotOf: (at: Written) => Spot): Diagnosti
     suggestion,
     resource,
     aliases,
+    setting: isKustomization(at.object.file) ? formatPath(at.path) : undefined,
     schema,
     related: related?.map((other) => ({
       file: other.at.object.file,
