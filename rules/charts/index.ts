@@ -3,6 +3,7 @@ import appTemplateReference from "./app-template-reference.ts";
 import chartSchema from "./chart-schema.ts";
 import chartValueEmptyItem from "./chart-value-empty-item.ts";
 import chartValueField from "./chart-value-field.ts";
+import chartValueMisspelled from "./chart-value-misspelled.ts";
 import chartValueNumber from "./chart-value-number.ts";
 import chartValueUnread from "./chart-value-unread.ts";
 import chartValuesHidden from "./chart-values-hidden.ts";
@@ -16,6 +17,7 @@ export default [
   chartValueUnread,
   chartValueNumber,
   chartValueField,
+  chartValueMisspelled,
   chartValueEmptyItem,
   chartValuesHidden,
   chartValuesUnchecked,
