@@ -23,9 +23,9 @@ export default defineRule({
       const field = rule.get("expr");
       const query = finalText(field);
       if (!query?.trim() || query.includes("$$$")) continue;
-      const isOtherDialect = context.header.groupKind === VM_RULE || isLogQl(query);
+      const isOtherDialect = (): boolean => context.header.groupKind === VM_RULE || isLogQl(query);
       const certain = bracketFault(query);
-      const fault = certain ?? (isOtherDialect ? undefined : promqlFault(query));
+      const fault = certain ?? (isOtherDialect() ? undefined : promqlFault(query));
       if (!fault) continue;
       if (fault.outcome) report(findingAt(field, { ...fault, message: `the query was not checked: ${fault.message}` }));
       else if (certain || !mayRunVictoriaMetrics(context))
