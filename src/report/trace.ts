@@ -111,8 +111,12 @@ function followed(start: Location, objects: Objects, subject: Built | undefined,
   // Once a string has been changed, a place within it says nothing about what is written.
   const inside =
     next.at.inside ?? (step.isAltered && hops === 0 && !keepsLines(object, start.path) ? undefined : start.inside);
+  const { textOf: file, template } = step.at;
   return {
-    at: { ...next.at, isVerbatim, inside, template: step.at.template },
+    at:
+      file && inside
+        ? { object: { file, document: -1 }, path: [], span: inside }
+        : { ...next.at, isVerbatim, inside, template },
     changes: () => [...step.changes.map((at) => further(at).at), ...next.changes()],
     isAltered,
     object,
