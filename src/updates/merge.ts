@@ -16,6 +16,10 @@ export interface Forms<T = Json | undefined> {
   readonly after: T;
 }
 
+/** The built-in types that server-side apply replaces whole. */
+const ATOMIC_STRUCTS = `ConfigMapKeySelector LabelSelector LocalObjectReference NodeSelector ObjectFieldSelector
+  ObjectReference ResourceFieldSelector RoleRef ScopeSelector SecretKeySelector SecretReference
+  TypedLocalObjectReference`.split(/\s+/);
 const ATOMIC: Schema = { "x-kubernetes-map-type": "atomic" };
 
 /** What the server goes on to decode and validate. A field that neither manifest writes keeps its stored value. */
@@ -50,7 +54,7 @@ function isEmpty(map: JsonObject): boolean {
 
 function isAtomic(schema: Schema, method: Method): boolean {
   if (method === "client-side") return schema["x-kubernetes-patch-strategy"] === "replace";
-  return schema["x-kubernetes-map-type"] === "atomic" || schema.title === "LabelSelector";
+  return schema["x-kubernetes-map-type"] === "atomic" || ATOMIC_STRUCTS.includes(schema.title ?? "");
 }
 
 function mergeMap(forms: Forms, schema: Schema, method: Method, notes = schema): JsonObject {
@@ -126,8 +130,8 @@ function mergeTwins({ stored, before, after }: Forms<readonly Json[]>, mergeItem
 function withChanges(target: Json | undefined, from: Json | undefined, to: Json): Json {
   if (!isObject(to)) return to;
   const isKept = ([key]: [string, Json]): boolean => child(from, key) === undefined || child(to, key) !== undefined;
-  const changed = Object.entries(to).filter(
-    ([key, value]) => !isObject(target) || !jsonEquals(child(from, key), value),
-  );
+  const changed = Object.entries(to)
+    .filter(([key, value]) => !isObject(target) || !jsonEquals(child(from, key), value))
+    .map(([key, value]): [string, Json] => [key, withChanges(child(target, key), child(from, key), value)]);
   return Object.fromEntries([...Object.entries(isObject(target) ? target : {}).filter(isKept), ...changed]);
 }

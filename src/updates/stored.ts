@@ -1,4 +1,14 @@
-import { child, isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
+import {
+  child,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  stringAt,
+  stringsAt,
+  valueAt,
+} from "../base/json.ts";
 import { isKnownSource } from "../decode/data-source.ts";
 import { unknownValue } from "../model/unknown.ts";
 import { serviceAsCreated, serviceAsUpdated } from "./service.ts";
@@ -17,6 +27,7 @@ const ON_CREATION: Readonly<Record<string, Step>> = {
     const given = { volumeName: BOUND_VOLUME, ...(!hasOldStyleClass && { storageClassName: DEFAULT_CLASS }) };
     return { ...given, ...withBothSources(spec) };
   },
+  Pod: (spec, pod) => (spec.affinity ? { ...spec, affinity: withLabelKeysMerged(spec.affinity, pod) } : spec),
   Service: serviceAsCreated,
   "StatefulSet.apps": withPlainClaims,
 };
@@ -66,6 +77,24 @@ function withBothSources(spec: JsonObject): JsonObject {
   if (child(source, "namespace") !== undefined) return { ...rest, dataSource: unknownValue() };
   const isKept = spec.dataSourceRef !== undefined || isKnownSource(source);
   return isKept ? { dataSource: source, dataSourceRef: source, ...spec } : rest;
+}
+
+/** The label keys of a Pod's affinity terms become requirements of their selectors, which an apply then takes out again. */
+function withLabelKeysMerged(value: Json, pod: JsonObject): Json {
+  if (isList(value)) return value.map((item) => withLabelKeysMerged(item, pod));
+  if (!isObject(value)) return value;
+  const { labelSelector } = value;
+  if (!isObject(labelSelector)) {
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withLabelKeysMerged(inner, pod)]));
+  }
+  const added = Object.entries({ matchLabelKeys: "In", mismatchLabelKeys: "NotIn" }).flatMap(([field, operator]) =>
+    stringsAt(value, field).flatMap((key) => {
+      const label = stringAt(pod, "metadata", "labels", key);
+      return label === undefined ? [] : { key, operator, values: [label] };
+    }),
+  );
+  const matchExpressions = [...listAt(labelSelector, "matchExpressions"), ...added];
+  return added.length > 0 ? { ...value, labelSelector: { ...labelSelector, matchExpressions } } : value;
 }
 
 /** A claim template's `apiVersion` and `kind` are lost when it is read, and its phase has a default. */

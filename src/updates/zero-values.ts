@@ -8,7 +8,7 @@ const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/
 const SCALAR_POINTERS = words(`
   activeDeadlineSeconds adminAccess allNodes allocateLoadBalancerNodePorts allowMultipleAllocations
   allowPrivilegeEscalation allowVolumeExpansion appProtocol attachRequired automountServiceAccountToken backoffLimit
-  backoffLimitPerIndex bindsToNode blockOwnerDeletion completions containerName defaultMode deletionGracePeriodSeconds enableServiceLinks
+  backoffLimitPerIndex bindsToNode blockOwnerDeletion completions defaultMode deletionGracePeriodSeconds enableServiceLinks
   expirationSeconds failedJobsHistoryLimit fsGroup gmsaCredentialSpec gmsaCredentialSpecName hostProcess hostUsers
   immutable ingressClassName localhostProfile manualSelector maxFailedIndexes maxSurge maxUnavailable minAvailable
   minDomains minReplicas optional parallelism podInfoOnMount privileged progressDeadlineSeconds readOnlyRootFilesystem
@@ -21,7 +21,8 @@ const SCALAR_POINTERS = words(`
   CSIVolumeSource.fsType CSIVolumeSource.readOnly Container.restartPolicy DownwardAPIVolumeFile.mode
   FCVolumeSource.lun GlusterfsPersistentVolumeSource.endpointsNamespace ISCSIPersistentVolumeSource.initiatorName
   ISCSIVolumeSource.initiatorName KeyToPath.mode LocalVolumeSource.fsType OwnerReference.controller
-  PersistentVolumeClaimSpec.storageClassName PodDNSConfigOption.value PodSpec.priority
+  PersistentVolumeClaimSpec.storageClassName PodDNSConfigOption.value
+  PodFailurePolicyOnExitCodesRequirement.containerName PodSpec.priority
   RollingUpdateStatefulSetStrategy.partition TypedLocalObjectReference.apiGroup TypedObjectReference.apiGroup
   TypedObjectReference.namespace VolumeNodeResources.count`);
 
