@@ -99,3 +99,16 @@ export function kustomizationFile(tree: Tree, folder: string): string | undefine
 export function isChart(tree: Tree, folder: string): boolean {
   return tree.typeOf(inFolder(folder, "Chart.yaml")) === "file";
 }
+
+/**
+ * Whether a path is there, found from the listings alone. `files: [password=hunter2]` is a common slip, so such a path is
+ * not put to the tree, whose questions are kept.
+ */
+export function isListed(tree: Tree, path: string): boolean {
+  let folder = tree.root;
+  for (const name of relativeTo(tree.root, path).split("/")) {
+    if (name !== "." && name !== ".." && !tree.list(folder).includes(name)) return false;
+    folder = absolute(folder, name);
+  }
+  return true;
+}

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, listAt, stringAt } from "../base/json.ts";
-import { absolute, baseName, folderOf, isWithin } from "../base/paths.ts";
+import { absolute, isWithin } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
-import { kustomizationFile } from "../model/tree-walk.ts";
+import { isListed, kustomizationFile } from "../model/tree-walk.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { readEntries } from "../yaml/read.ts";
 
@@ -94,16 +94,11 @@ function linksAt(tree: Tree, folder: string, settings: Json | undefined, places:
       if (!written || INLINE.test(written) || REMOTE.test(written)) return [];
       const path = absolute(folder, written);
       if (purpose !== "secret-input") return [{ path: tree.real(path), purpose }];
-      return isListed(tree, path) ? [{ path: tree.real(path), purpose: "generator-input" }] : [];
+      return isWithin(tree.root, path) && isListed(tree, path)
+        ? [{ path: tree.real(path), purpose: "generator-input" }]
+        : [];
     }),
   );
-}
-
-/** `files: [password=hunter2]` is a common slip, so such a path is not put to the tree, whose questions are kept. */
-function isListed(tree: Tree, path: string): boolean {
-  if (path === tree.root || !isWithin(tree.root, path)) return path === tree.root;
-  const folder = folderOf(path);
-  return isListed(tree, folder) && tree.list(folder).includes(baseName(path));
 }
 
 function textsAt(value: Json | undefined, [step, ...rest]: readonly string[]): string[] {

@@ -35,6 +35,8 @@ export function locate(findings: readonly Traced[], tree: Tree): Diagnostic[] {
 function spotsIn(file: string, text: string, places: readonly Written[]): Spot[] {
   const locator = createLocator(text);
   const implied = isKustomization(file) ? "Kustomization" : undefined;
+  // What a generator reads into a ConfigMap has no kind to say what it is.
+  const isText = !implied && !/\.(?:ya?ml|json)$/i.test(file);
   const isBesideSecrets = secretLines(text);
   return places.map((at) => {
     const span = at.span ?? locator.spanOf(at);
@@ -43,7 +45,7 @@ function spotsIn(file: string, text: string, places: readonly Written[]): Spot[]
     if (line.length > LONGEST_EXCERPT || (isWholeLine && at.object.document < 0)) return span;
     // A line within a Secret's value is value from end to end, even when it looks like a key.
     if (at.inside && isSecretKind(at.kind)) return { ...span, excerpt: line.replace(/\S/g, "*") };
-    const isMasked = isSecretKind(at.kind) || isBesideSecrets(span.line);
+    const isMasked = isSecretKind(at.kind) || (!(isText && at.kind === "ConfigMap") && isBesideSecrets(span.line));
     // Within a patch of some other kind of object, only the line itself can give a Secret away.
     const path =
       at.inside && at.kind && !/^(?:Kustomization|Component)$/.test(at.kind) && !isSecretKind(at.kind) ? [] : at.path;

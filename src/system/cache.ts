@@ -68,8 +68,10 @@ export function openCache(name: string): Cache {
       const isLarge = text.length > LARGEST_INLINE;
       if (isLarge) large.set(apartName(topic, key), `${version} ${text}`);
       const shard = shardOf(topic, key);
+      const entry = version + FIELD + readsText + FIELD + (isLarge ? APART : text);
+      if (!isLarge && shard.entries.get(key) === entry) return;
       shard.entries.delete(key);
-      shard.entries.set(key, version + FIELD + readsText + FIELD + (isLarge ? APART : text));
+      shard.entries.set(key, entry);
       shard.isChanged = true;
     },
     save() {

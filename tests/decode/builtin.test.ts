@@ -138,7 +138,12 @@ describe.each(BUNDLED_MINORS)("the schemas of 1.%i", (minor) => {
     };
     for (const name of source.names()) visit(source.find(name)?.schema);
     const empty = [...seen].filter(({ title, properties }) => title && Object.keys(properties!).length === 0);
-    expect(empty.map(({ title }) => title)).toEqual(["CustomResourceSubresourceStatus", "StorageVersionSpec"]);
+    const meant = [
+      "CustomResourceSubresourceStatus",
+      "StorageVersionSpec",
+      ...(minor > 34 ? ["BasicSchedulingPolicy"] : []),
+    ];
+    expect(empty.map(({ title }) => title)).toEqual(meant);
   });
 
   test("ObjectMeta is as custom resources are taken to have it", () => {

@@ -29,7 +29,7 @@ const changed = (change: (path: string, text: string) => [string, string | Uint8
 const EXPECTED = [
   "apps/web/kustomization.yaml:4:5 invalid-kustomization",
   "apps/web/kustomization.yaml:11:9 unknown-field",
-  "apps/web/pod.yaml:6:42 wrong-type",
+  "apps/web/pod.yaml:6:54 wrong-type",
   "apps/web/pod.yaml:9:13 team/greeting",
   "apps/web/pod.yaml:23:7 unknown-field",
   "chart/templates/map.yaml:1:1 skipped",

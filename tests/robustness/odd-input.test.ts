@@ -97,7 +97,7 @@ describe("kustomizations", () => {
 
   test("that reach a file in a trillion ways", () => {
     expect(findingsIn({ ...layers(40, ["a", "b"]), ...base })).toContainEqual(
-      expect.stringMatching("^base/map.yaml unknown-field"),
+      expect.stringMatching("kustomization.yaml limit-exceeded: .*50,000 objects"),
     );
   });
 

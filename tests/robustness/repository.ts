@@ -54,9 +54,9 @@ patches:
   "apps/web/pod.yaml": `# Café
 apiVersion: v1
 kind: ConfigMap
-metadata:
-  name: web
-  annotations: { note: "déjà vu", count: 1 }
+metadata: {
+  name: web,
+  annotations: { note: "déjà vu" }, labels: { count: 1 } }
 imutable: true # kubevet-disable-line unknown-field
 data:
   greeting: café

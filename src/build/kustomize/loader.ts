@@ -6,6 +6,7 @@ import type { Built, Gap, Use } from "../../model/built.ts";
 import { type Finding, type Location, type Reported, reported, unsafeFix } from "../../model/finding.ts";
 import { idText } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
+import { isListed } from "../../model/tree-walk.ts";
 import { type Shapes, shapesIn } from "../../patch/merge-keys.ts";
 import { mayBeSupplied, nearestPath } from "../../plan/contents/missing-path.ts";
 import { REMOTE } from "../../plan/links.ts";
@@ -119,7 +120,7 @@ export class Loader implements Site {
 
   find(setting: Setting, written = setting.text): { path: string; type: "file" | "folder" } | undefined {
     const path = absolute(this.folder, written);
-    const mayExist = isOfSecret(setting) ? this.isListed(path) : !written.includes("://");
+    const mayExist = isOfSecret(setting) ? isListed(this.tree, path) : !written.includes("://");
     const type = written !== "" && mayExist ? this.typeOf(path) : undefined;
     if (type === "file" && this.isEncrypted(setting, path)) return undefined;
     if (type) return { path: this.tree.real(path), type };
@@ -160,17 +161,10 @@ export class Loader implements Site {
     return true;
   }
 
-  /** Asks the tree, which keeps its questions, only about folders that are there. */
-  private isListed(path: string): boolean {
-    if (isWithin(path, this.folder)) return true;
-    const folder = folderOf(path);
-    return folder !== path && this.isListed(folder) && this.tree.list(folder).includes(baseName(path));
-  }
-
   private explainAbsence(setting: Setting, written: string, path: string): void {
     const { tree } = this;
     const at = setting.where();
-    const names = this.isListed(folderOf(path)) ? tree.list(folderOf(path)) : [];
+    const names = isListed(this.tree, folderOf(path)) ? tree.list(folderOf(path)) : [];
     if (names.includes(baseName(path))) {
       const why = tree.typeOf(path)
         ? "is left out of the source by an ignore rule"
