@@ -1,10 +1,11 @@
-import type { CSINode, PersistentVolume, PersistentVolumeClaim } from "../../schemas/types.d.ts";
+import type { CSINode, CSINodeDriver, PersistentVolume, PersistentVolumeClaim } from "../../schemas/types.d.ts";
 import {
   BOUND_VOLUME,
   child,
   DEFAULT_CLASS,
   type Difference,
   defaultClassAmong,
+  type Field,
   identityOf,
   isUnknown,
   type Json,
@@ -93,7 +94,7 @@ export function checkVolume(changes: Changes<PersistentVolume>): void {
 
 /** A driver's entry may come and go, but not change. */
 export function checkCsiNode(changes: Changes<CSINode>): void {
-  const drivers = (node: typeof changes.object) => node.at("spec").at("drivers").items();
+  const drivers = (node: Field<CSINode>): Field<CSINodeDriver>[] => node.at("spec").at("drivers").items();
   const earlier = new Map(drivers(changes.old).map((driver) => [driver.at("name").raw, driver.raw]));
   const keys = changes.context.minor < 35 ? ["nodeID", "topologyKeys", "allocatable"] : ["nodeID", "topologyKeys"];
   for (const driver of drivers(changes.object)) {

@@ -23,7 +23,12 @@ export function correlate(old: Json, value: Json, root: Schema): (path: Path) =>
   const indexes = new Map<readonly Json[], Map<string, Json>>();
   const verdicts = new Map<Json | undefined, Map<Json | undefined, boolean>>();
 
-  function counterpart(before: Json | undefined, after: Json | undefined, schema: Schema, step: string | number) {
+  function counterpart(
+    before: Json | undefined,
+    after: Json | undefined,
+    schema: Schema,
+    step: string | number,
+  ): Json | undefined {
     if (typeof step === "string") return child(before, step);
     if (!isList(before) || schema["x-kubernetes-list-type"] !== "map") return undefined;
     const index = indexes.get(before) ?? new Map(before.map((item) => [itemKey(item, schema), item]));

@@ -65,7 +65,11 @@ export function judgePair(pair: Pair, reach: Reach, isAllowed: boolean): Judged 
 }
 
 /** Holds what the server has against an update beside what it has against the same object as a new one. */
-function besideCreation(onUpdate: readonly Reported[], { before, after }: Pair, reach: Reach) {
+function besideCreation(
+  onUpdate: readonly Reported[],
+  { before, after }: Pair,
+  reach: Reach,
+): Record<"fresh" | "forgiven" | "own", readonly Reported[]> {
   const { unit, header } = after;
   const isCustom = schemaOf(header, reach.after.setupOf(after))?.builtin === false;
   const own = isCustom || onUpdate.length > 0 ? reach.after.findingsOf(after) : [];
