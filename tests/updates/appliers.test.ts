@@ -61,6 +61,13 @@ test("a second file with the same object is no update of the first", async () =>
   expect(await verdictsOn({ "dev.yaml": job("work:1") }, { "prod.yaml": job("work:2") })).toEqual([]);
 });
 
+test("what a kustomization leaves out is not in the cluster", async () => {
+  const before = { "kustomization.yaml": "resources: [data.yaml]\n# - jobs/ks.yaml\n", "data.yaml": claim("data") };
+  for (const file of ["job.yaml", "jobs/app/job.yaml"]) {
+    expect(await verdictsOn({ ...before, [file]: job("work:1") }, { [file]: job("work:2") })).toEqual([]);
+  }
+});
+
 test("a file that moves takes its objects along", async () => {
   expect(
     await verdictsOn({ "a/job.yaml": job("work:1") }, { "a/job.yaml": null, "b/job.yaml": job("work:2") }),

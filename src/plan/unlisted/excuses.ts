@@ -1,6 +1,7 @@
 import { absolute, baseName, folderOf, isWithin } from "../../base/paths.ts";
+import type { Tree } from "../../model/tree.ts";
 import { foldersAbove, kustomizationFile, shown, walk } from "../../model/tree-walk.ts";
-
+import type { Unit } from "../../model/unit.ts";
 import type { Evidence, Part, View } from "./evidence.ts";
 
 const INSTRUCTIONS = /\.(?:md|adoc|rst|sh|mk|just)$|\/(?:makefile|justfile|taskfile\.ya?ml)$/i;
@@ -9,10 +10,8 @@ const INSTRUCTIONS = /\.(?:md|adoc|rst|sh|mk|just)$|\/(?:makefile|justfile|taskf
 export function isLeftOut({ top, listers }: Evidence, { tree }: View): boolean {
   const above = foldersAbove(tree, top).flatMap((folder) => kustomizationFile(tree, folder) ?? []);
   return [...new Set([...listers.map(({ object }) => object.file), ...above])].some((file) => {
-    const text = tree.text(file) ?? "";
-    const words = Array.from(text.matchAll(/#.*/g), ([comment]) => comment.split(/[\s#"'`,=:()[\]]+/)).flat();
-    const paths = words.filter(Boolean).flatMap((word) => [absolute(folderOf(file), word), absolute(tree.root, word)]);
-    return paths.some((path) => isWithin(top, path)) || /^\s*-?\s*exclude:/m.test(text);
+    const isNamed = pathsInComments(tree, file).some((path) => isWithin(top, path));
+    return isNamed || /^\s*-?\s*exclude:/m.test(tree.text(file) ?? "");
   });
 }
 
@@ -46,4 +45,29 @@ export function isDeclaredFor({ path, isFolder }: Part, { tree }: View): boolean
     );
     return paths.some((written) => written.replace(/^\.?\/|\/$/g, "") === named);
   });
+}
+
+/**
+ * Nothing is known to apply the unit, though it lies among what is applied: a file beside a kustomization that does not
+ * list it, or a part of what one above it lists only in a comment.
+ */
+export function isSwitchedOff(tree: Tree, { source }: Unit): boolean {
+  if (source.kind !== "file" && source.kind !== "kustomization") return false;
+  if (source.kind === "file" && source.role === "literal") return false;
+  const path = source.kind === "file" ? source.file : source.folder;
+  if (source.kind === "file" && kustomizationFile(tree, folderOf(path))) return true;
+  return foldersAbove(tree, path).some((folder) => {
+    const file = kustomizationFile(tree, folder);
+    const named = (file ? pathsInComments(tree, file) : []).map((one) =>
+      /\.ya?ml$/.test(one) && one !== path ? folderOf(one) : one,
+    );
+    return named.some((one) => one !== folder && isWithin(folder, one) && isWithin(one, path));
+  });
+}
+
+/** Each word of a file's comments, as a path from that file and from the root. */
+function pathsInComments(tree: Tree, file: string): string[] {
+  const comments = Array.from((tree.text(file) ?? "").matchAll(/#.*/g), ([comment]) => comment);
+  const words = comments.flatMap((comment) => comment.split(/[\s#"'`,=:()[\]]+/)).filter(Boolean);
+  return words.flatMap((word) => [absolute(folderOf(file), word), absolute(tree.root, word)]);
 }

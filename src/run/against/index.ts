@@ -5,6 +5,7 @@ import { disabledOn } from "../../engine/built.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import type { ObjectId } from "../../model/object.ts";
 import type { ClusterId, Unit } from "../../model/unit.ts";
+import { isSwitchedOff } from "../../plan/unlisted/excuses.ts";
 import { droppedPlugins, unlistedAmong } from "../../plan/unlisted/index.ts";
 import type { Found } from "../../report/merge.ts";
 import { type Traced, traceFinding } from "../../report/trace.ts";
@@ -110,7 +111,7 @@ export function changeOf(
   };
 }
 
-/** The changes whose earlier side could not be read, or did not build. */
+/** The changes whose earlier side could not be read, did not build, or may not have been applied. */
 function unjudged(asked: readonly string[], reach: Reach, { tree, ref }: Earlier): Reported[] {
   const [wanted, read] = [new Set(asked), new Set(reach.units.flatMap(({ causes }) => causes))];
   const unread = asked.flatMap((file) => {
@@ -120,8 +121,11 @@ function unjudged(asked: readonly string[], reach: Reach, { tree, ref }: Earlier
   });
   const unbuilt = reach.units.flatMap(({ before, after, causes }) => {
     const file = causes.find((cause) => wanted.has(cause));
-    if (!before || !after || !file || !reach.before.isBroken(before) || reach.after.isBroken(after)) return [];
-    return unchecked(file, `the change to ${after.label} was not judged: it did not build at \`${ref}\``);
+    if (!before || !after || !file || reach.after.isBroken(after)) return [];
+    const lead = `the change to ${after.label} was not judged`;
+    if (reach.before.isBroken(before)) return unchecked(file, `${lead}: it did not build at \`${ref}\``);
+    const isIdle = isSwitchedOff(reach.before.tree, before) && reach.before.sentBy(before).size > 0;
+    return isIdle ? unchecked(file, `${lead}: no kustomization lists it, so it may not be in a cluster`) : [];
   });
   return [...unread, ...unbuilt];
 }
