@@ -29,7 +29,8 @@ import { openSetups } from "./setups.ts";
 /** The findings about the values of the releases that these units may be part of. */
 export type ReleaseCheck = (units: readonly Unit[]) => Found[];
 
-const sourceKey = ({ object, path }: Location): string => stringify([object.file, object.document, path]);
+const sourceKey = ({ object, path }: Location): string =>
+  stringify([object.file, path.length > 0 && object.document, path]);
 
 /** A chart's other values files, each as a release that may get more. */
 function examplesOf(tree: Tree, { folder, at }: DeclaredRelease): DeclaredRelease[] {

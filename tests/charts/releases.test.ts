@@ -60,9 +60,9 @@ describe("a HelmRelease", () => {
       "apps/kustomization.yaml":
         "resources: [release.yaml]\ngeneratorOptions: {disableNameSuffixHash: true}\nconfigMapGenerator: [{name: values, files: [values.yaml=web.yaml]}]\n",
       "apps/release.yaml": helmRelease(from),
-      "apps/web.yaml": "# The shop\ntoken: a\nreplicaCount: two\n",
+      "apps/web.yaml": "# The shop\n---\ntoken: a\nreplicaCount: two\n",
     };
-    expect(await faults(files, "apps/web.yaml")).toEqual(["apps/web.yaml:3 chart-schema"]);
+    expect(await faults(files, "apps/web.yaml")).toEqual(["apps/web.yaml:4 chart-schema"]);
   });
 
   test("has its inline values over valuesFrom, and a targetPath over both", async () => {

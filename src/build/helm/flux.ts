@@ -1,4 +1,14 @@
-import { child, isObject, type Json, listAt, objectsAt, stringAt, stringsAt, valueAt } from "../../base/json.ts";
+import {
+  child,
+  isObject,
+  type Json,
+  listAt,
+  objectsAt,
+  type Path,
+  stringAt,
+  stringsAt,
+  valueAt,
+} from "../../base/json.ts";
 import { absolute, isWithin } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import { UNKNOWN_VALUES } from "../../charts/merge.ts";
@@ -13,6 +23,7 @@ import type { Tree } from "../../model/tree.ts";
 import { isChart } from "../../model/tree-walk.ts";
 import type { Declaration } from "../../model/unit.ts";
 import { isUnknown, unknownValue } from "../../model/unknown.ts";
+import { objectsIn } from "../../yaml/objects.ts";
 import { below } from "../overrides.ts";
 import { isUnseen, unseenValues, valuesInText } from "./values.ts";
 
@@ -117,7 +128,12 @@ function chartOf(release: Json, at: Location, surroundings: Surroundings): Chart
 }
 
 /** A Secret's values are never read: a finding would show them. */
-function takenFrom(reference: Json, at: Location, namespace: string | undefined, { find }: Surroundings): InlineValues {
+function takenFrom(
+  reference: Json,
+  at: Location,
+  namespace: string | undefined,
+  { find, tree }: Surroundings,
+): InlineValues {
   const found =
     child(reference, "kind") === "ConfigMap"
       ? find("ConfigMap", stringAt(reference, "name") ?? "", namespace)
@@ -136,7 +152,15 @@ function takenFrom(reference: Json, at: Location, namespace: string | undefined,
   const values = valuesInText(text, below(found.at, ...path));
   const file = trace(found.built, path).at.textOf;
   if (!file || values.inline === UNKNOWN_VALUES) return values;
-  return { inline: values.inline, at: { object: { file, document: 0 }, path: [] } };
+  const documents = objectsIn(tree, file);
+  const placeOf = (inner: Path): Location => ({
+    object: (documents.findLast(({ value }) => valueAt(value, inner) !== undefined) ?? documents[0])?.id ?? {
+      file,
+      document: 0,
+    },
+    path: inner,
+  });
+  return { inline: values.inline, at: placeOf([]), locate: (inner, part) => ({ ...placeOf(inner), part }) };
 }
 
 /** Flux merges `valuesFrom` in its order and then `values`, but a `targetPath` wins over both. */
