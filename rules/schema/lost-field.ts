@@ -11,6 +11,7 @@ import {
   LAST_APPLIED,
   nearest,
   type Path,
+  parseJson,
   type Schema,
   stringAt,
   valueAt,
@@ -47,13 +48,8 @@ export default defineRule({
 
 function lastApplied(sent: JsonObject): JsonObject | undefined {
   const text = stringAt(sent, "metadata", "annotations", LAST_APPLIED);
-  if (text === undefined) return undefined;
-  try {
-    const applied: unknown = JSON.parse(text);
-    return isObject(applied) ? applied : undefined;
-  } catch {
-    return undefined;
-  }
+  const applied = text === undefined ? undefined : parseJson(text);
+  return isObject(applied) ? applied : undefined;
 }
 
 function lossesOf(applied: Json, stored: Json | undefined, schema: Schema | undefined, path: Path): Loss[] {

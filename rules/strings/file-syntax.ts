@@ -1,5 +1,5 @@
 import type { ParseError } from "jsonc-parser";
-import { Lines, quoted, readEmbeddedYaml } from "../../src/api/index.ts";
+import { Lines, parseJson, quoted, readEmbeddedYaml } from "../../src/api/index.ts";
 import type { Language } from "./embedded-files.ts";
 import { type Fault, oneCharacter } from "./fault.ts";
 
@@ -36,14 +36,7 @@ const JSON_WORDS: Readonly<Record<string, string>> = {
 /** The parser recurses. */
 const DEEPEST_JSON = 1000;
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string): boolean => parseJson(text) !== undefined;
 
 function jsonFault(text: string): Fault | undefined {
   // With no key in double quotes, or several without, it is JSON5, Jsonnet, base64, or YAML that a lenient reader takes.

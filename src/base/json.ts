@@ -90,3 +90,30 @@ export function identityOf(value: Json | undefined): string {
 export function withoutIndexes(path: string | undefined): string | undefined {
   return path?.replace(/\[\d+\]/g, "[]");
 }
+
+/** Null, or a list or a map with nothing in it. */
+export function isEmpty(value: Json): boolean {
+  return typeof value === "object" && Object.keys(value ?? {}).length === 0;
+}
+
+/** The key of a map that Go's JSON decoder takes for this one, since it ignores case. Else the key itself. */
+export function keyInAnyCase(map: object, key: string): string {
+  if (Object.hasOwn(map, key)) return key;
+  const isSame = (other: string): boolean => other.length === key.length && other.toLowerCase() === key.toLowerCase();
+  return Object.keys(map).find(isSame) ?? key;
+}
+
+/** Nothing for text that is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** How many steps two paths have in common before they part. */
+export function sharedSteps(a: Path, b: Path): number {
+  const first = a.findIndex((step, index) => step !== b[index]);
+  return first < 0 ? a.length : first;
+}

@@ -1,8 +1,8 @@
 import { child, isObject, type JsonObject, listAt, type Path, valueAt } from "../base/json.ts";
+import { withValue } from "../base/json-edit.ts";
 import { type Build, type Built, type Gap, withGaps } from "../model/built.ts";
 import type { Expectation } from "../model/unit.ts";
 import { unknownValue } from "../model/unknown.ts";
-import { withValue } from "../patch/json-patch.ts";
 
 const EXPECTED = "nothing applies this for now, and a patch gives this field to the others of its kind";
 

@@ -1,8 +1,8 @@
-import { isList, isObject, type Json, listAt, type Path, setKey } from "../base/json.ts";
+import { isObject, type Json, listAt, type Path } from "../base/json.ts";
 import { type Built, revise, type Writer } from "../model/built.ts";
 import type { Location, Reported } from "../model/finding.ts";
 import type { Tree } from "../model/tree.ts";
-import { asWritten } from "../model/unknown.ts";
+import { unmasked } from "../model/unknown.ts";
 import { identify } from "./kustomize/identity.ts";
 import { readSettings } from "./kustomize/settings-file.ts";
 
@@ -38,6 +38,7 @@ export function editKustomization(tree: Tree, file: string, edit: (own: Built) =
   return { kustomization: edited.kustomization, findings: [...findings, ...edited.findings] };
 }
 
+/** kustomize gets a variable as it was written. It becomes a gap again wherever it ends up. */
 export function setSetting(kustomization: Built, key: string, { value, at }: Override): Built {
   return revise(kustomization, { ...kustomization.value, [key]: unmasked(value) }, writerAt(at, 1));
 }
@@ -64,14 +65,4 @@ export function withDefaultNamespace(object: Built, namespace: string | undefine
   if (!namespace || !isObject(metadata) || metadata.namespace || identify(object.value).isClusterScoped) return object;
   const value = { ...object.value, metadata: { ...metadata, namespace } };
   return revise(object, value, (path) => (path.length === 2 ? at : undefined));
-}
-
-/** kustomize gets a variable as it was written. It becomes a gap again wherever it ends up. */
-export function unmasked(value: Json): Json {
-  if (typeof value === "string") return asWritten(value);
-  if (isList(value)) return value.map(unmasked);
-  if (!isObject(value)) return value;
-  const copy: Record<string, Json> = {};
-  for (const [key, item] of Object.entries(value)) setKey(copy, asWritten(key), unmasked(item));
-  return copy;
 }

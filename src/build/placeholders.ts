@@ -1,4 +1,5 @@
-import { isList, isObject, type Json, type JsonObject, type Path, setKey } from "../base/json.ts";
+import { isObject, type JsonObject, type Path } from "../base/json.ts";
+import { withStrings } from "../base/json-edit.ts";
 import { quoted } from "../base/text.ts";
 import { type Built, type Gap, withGaps } from "../model/built.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
@@ -20,13 +21,6 @@ interface Place {
   readonly path: Path;
   readonly isSecret: boolean;
   readonly part?: "key";
-}
-
-interface Masking {
-  readonly path: (string | number)[];
-  readonly isSecret: boolean;
-  readonly doubt: Doubt;
-  readonly gaps: Gap[];
 }
 
 /** False for text in which `maskPlaceholders` would find nothing. */
@@ -64,47 +58,15 @@ function withoutSops(object: JsonObject): JsonObject {
 
 function mask(object: Built, value: JsonObject, doubt: Doubt): Built {
   const gaps: Gap[] = [];
-  const masked = maskObject(value, { path: [], isSecret: value.kind === "Secret", doubt, gaps });
-  return masked === object.value ? object : withGaps(object, gaps, masked);
-}
-
-function maskObject(object: JsonObject, masking: Masking): JsonObject {
-  let copy: Record<string, Json> | undefined;
-  const keys = Object.keys(object);
-  for (const [index, key] of keys.entries()) {
-    const value = object[key] ?? null;
-    masking.path.push(key);
-    const maskedKey = maskText(key, masking, "key");
-    const masked = maskValue(value, masking);
-    masking.path.pop();
-    if (!copy && (maskedKey !== key || masked !== value)) {
-      copy = {};
-      for (const earlier of keys.slice(0, index)) setKey(copy, earlier, object[earlier] ?? null);
-    }
-    if (copy) setKey(copy, maskedKey, masked);
-  }
-  return copy ?? object;
-}
-
-function maskValue(value: Json, masking: Masking): Json {
-  if (typeof value === "string") return maskText(value, masking);
-  if (isObject(value)) return maskObject(value, masking);
-  if (!isList(value)) return value;
-  const items = value.map((item, index) => {
-    masking.path.push(index);
-    const masked = maskValue(item, masking);
-    masking.path.pop();
-    return masked;
+  const isSecret = value.kind === "Secret";
+  const masked = withStrings(value, (text, path, part) => {
+    const found = isUnknown(text) ? undefined : doubt(text, { path, isSecret, part });
+    if (!found) return text;
+    const message = `this ${part ?? "value"} ${found.cause}, so it was not checked`;
+    gaps.push({ path: [...path], part, reason: found.reason, message });
+    return unknownValue(text);
   });
-  return items.every((item, index) => item === value[index]) ? value : items;
-}
-
-function maskText(text: string, { path, isSecret, doubt, gaps }: Masking, part?: "key"): string {
-  const found = isUnknown(text) ? undefined : doubt(text, { path, isSecret, part });
-  if (!found) return text;
-  const message = `this ${part ?? "value"} ${found.cause}, so it was not checked`;
-  gaps.push({ path: [...path], part, reason: found.reason, message });
-  return unknownValue(text);
+  return masked === object.value ? object : withGaps(object, gaps, masked);
 }
 
 function anyDoubt(text: string, { path, isSecret, part }: Place): ReturnType<Doubt> {

@@ -1,10 +1,10 @@
 import { formatPath, type JsonObject, stringAt, valueAt } from "../base/json.ts";
+import { withValue } from "../base/json-edit.ts";
 import type { ApplierName } from "../model/applier.ts";
 import { type Built, formsOf, type Gap, wholeGap } from "../model/built.ts";
 import { type Reported, reported } from "../model/finding.ts";
 import type { Coverage } from "../model/report.ts";
 import type { Unit } from "../model/unit.ts";
-import { withValue } from "../patch/json-patch.ts";
 import { internalError } from "./failure.ts";
 import { checkObject, checkPart, type Subject } from "./object.ts";
 import type { ObjectResult, Setup } from "./results.ts";

@@ -1,5 +1,5 @@
 import type { UpdateContext } from "../api/update-rule.ts";
-import { formatPath, isObject, type JsonObject, type Path, valueAt } from "../base/json.ts";
+import { formatPath, isObject, type JsonObject, sharedSteps, valueAt } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
 import { decodeObject } from "../decode/object.ts";
 import { Field } from "../model/field.ts";
@@ -113,11 +113,6 @@ function leftBehind(
   if (!cause) return [];
   const at = { object: id, path: valueAt(after, refusal.at.path) === undefined ? cause.path : refusal.at.path };
   return [reported("left-behind", "rejected", { at, ...leftoverInWords(cause, refusal.message, method) })];
-}
-
-function sharedSteps(a: Path, b: Path): number {
-  const first = a.findIndex((step, index) => step !== b[index]);
-  return first < 0 ? a.length : first;
 }
 
 function leftoverInWords({ path, before, after }: Difference, refusal: string, method: Method): Omit<Finding, "at"> {

@@ -1,4 +1,5 @@
 import { isList, isObject, type Json } from "../base/json.ts";
+import { withStrings } from "../base/json-edit.ts";
 
 /**
  * A value that is there but cannot be judged: a `${VAR}`, a SOPS secret, something that a patch may change, or a
@@ -25,4 +26,9 @@ export function holdsUnknown(value: Json | undefined): boolean {
 /** Text that may hold unknown values, as its author wrote it. */
 export function asWritten(text: string): string {
   return text.replaceAll(MARK, "");
+}
+
+/** A value with every unknown one in it as its author wrote it. */
+export function unmasked(value: Json): Json {
+  return withStrings(value, asWritten);
 }

@@ -1,4 +1,5 @@
-import { child, isList, isObject, type Json, jsonEquals, type Path, setKey, stringAt } from "../base/json.ts";
+import { child, isList, isObject, type Json, jsonEquals, type Path, stringAt } from "../base/json.ts";
+import { withValue } from "../base/json-edit.ts";
 import { pointerKeys } from "../base/pointer.ts";
 
 export const OPERATIONS = ["add", "remove", "replace", "move", "copy", "test"];
@@ -106,16 +107,4 @@ function stepTo(parent: Json, key: string): string | number | undefined {
 function indexIn(length: number, key: string): number | undefined {
   const index = /^[-+]?\d+$/.test(key) ? Number(key) : Number.NaN;
   return index >= -length && index < length ? (index + length) % length : undefined;
-}
-
-/** A copy of the way down to a path, with a value set there or removed. The parent must be there. */
-export function withValue<T extends Json>(root: T, path: Path, value: Json | undefined): T;
-export function withValue(root: Json, [step, ...rest]: Path, value: Json | undefined): Json | undefined {
-  if (step === undefined) return value;
-  const inner: Json | undefined = rest.length > 0 ? withValue(child(root, step) ?? null, rest, value) : value;
-  if (isList(root)) return inner === undefined ? root.toSpliced(Number(step), 1) : root.with(Number(step), inner);
-  const copy: Record<string, Json> = isObject(root) ? { ...root } : {};
-  if (inner === undefined) delete copy[step];
-  else setKey(copy, String(step), inner);
-  return copy;
 }

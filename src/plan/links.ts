@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, listAt, stringAt } from "../base/json.ts";
+import { child, isObject, type Json, type JsonObject, keyInAnyCase, listAt, stringAt } from "../base/json.ts";
 import { absolute, isWithin } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 import { isListed, kustomizationFile } from "../model/tree-walk.ts";
@@ -104,11 +104,5 @@ function linksAt(tree: Tree, folder: string, settings: Json | undefined, places:
 function textsAt(value: Json | undefined, [step, ...rest]: readonly string[]): string[] {
   if (step === undefined) return typeof value === "string" ? [value] : [];
   if (step === "*") return listAt(value).flatMap((item) => textsAt(item, rest));
-  return isObject(value) ? textsAt(inAnyCase(value, step), rest) : [];
-}
-
-/** kustomize reads its settings with Go's JSON decoder, to which the case of a key means nothing. */
-function inAnyCase(object: JsonObject, key: string): Json | undefined {
-  const written = Object.keys(object).find((other) => other.toLowerCase() === key.toLowerCase());
-  return written === undefined ? undefined : object[written];
+  return isObject(value) ? textsAt(child(value, keyInAnyCase(value, step)), rest) : [];
 }

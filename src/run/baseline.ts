@@ -1,5 +1,5 @@
 import { causeOf, UsageError } from "../base/errors.ts";
-import { child, isList, isObject, type Json, stringAt, withoutIndexes } from "../base/json.ts";
+import { child, isList, isObject, type Json, parseJson, stringAt, withoutIndexes } from "../base/json.ts";
 import { absolute, folderOf, inFolder, isWithin, relativeTo } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import { configPath } from "../config/settings.ts";
@@ -53,7 +53,7 @@ function readBaseline(file: string, cwd: string): Baseline {
   const fault = (cause: string): UsageError => new UsageError(`${relativeTo(cwd, file)}: ${cause}`);
   const read = readText(file);
   if ("problem" in read) throw fault(`cannot read the baseline: ${read.problem}`);
-  const content = parsed(read.text);
+  const content = parseJson(read.text);
   const version = child(content, "version");
   if (typeof version === "number" && version > FORMAT) {
     throw fault(`the baseline has format ${version}, and this kubevet reads format ${FORMAT}; upgrade kubevet`);
@@ -67,14 +67,6 @@ function readBaseline(file: string, cwd: string): Baseline {
     files.set(name, entries);
   }
   return { file, cwd, files };
-}
-
-function parsed(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function isTolerated(entry: Json): entry is Json & Tolerated {

@@ -1,5 +1,5 @@
 import { addTo } from "../base/indexing.ts";
-import { jsonEquals, stringAt } from "../base/json.ts";
+import { jsonEquals, sharedSteps, stringAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { relativeTo } from "../base/paths.ts";
 import type { Built } from "../model/built.ts";
@@ -61,7 +61,7 @@ export function openCrds(repository: Repository): RepositoryCrds {
       const copies = filesOf(name).map((copy) => {
         const ids = plan.unitsOf(copy);
         const own = ids.find((id) => plan.unit(id)?.cluster === unit.cluster);
-        return { copy, id: own ?? ids[0], rank: (own ? 1e6 : 0) + sharedSteps(file, copy) };
+        return { copy, id: own ?? ids[0], rank: (own ? 1e6 : 0) + sharedSteps(file.split("/"), copy.split("/")) };
       });
       const [best] = copies.sort((a, b) => b.rank - a.rank);
       if (!best) return undefined;
@@ -84,10 +84,4 @@ function crdIndexOf(objects: readonly Built[]): ReadonlyMap<string, Built[]> {
     crdIndexes.set(objects, index);
   }
   return index;
-}
-
-function sharedSteps(file: string, other: string): number {
-  const steps = file.split("/");
-  const differs = other.split("/").findIndex((step, index) => step !== steps[index]);
-  return differs < 0 ? steps.length : differs;
 }

@@ -7,6 +7,7 @@ import {
   isObject,
   type Json,
   namesIn,
+  parseJson,
   quoted,
   relativePath,
 } from "../../../src/api/index.ts";
@@ -119,12 +120,4 @@ function isPlainToleration(item: Json): boolean {
   return Object.entries(item ?? {}).every(([key, value]) =>
     key === "tolerationSeconds" ? typeof value === "number" : /^[a-z]+$/.test(key) && typeof value === "string",
   );
-}
-
-function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
 }

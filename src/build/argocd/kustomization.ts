@@ -5,9 +5,9 @@ import { type Built, revise } from "../../model/built.ts";
 import type { Finding, Location } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import type { Tree } from "../../model/tree.ts";
-import { asWritten, isUnknown } from "../../model/unknown.ts";
+import { asWritten, isUnknown, unmasked } from "../../model/unknown.ts";
 import type { ArgoContents } from "../../plan/contents/argocd.ts";
-import { setEntry, setSetting, unmasked, writerAt } from "../overrides.ts";
+import { setEntry, setSetting, writerAt } from "../overrides.ts";
 
 /** The `kustomize edit` commands that Argo CD runs for one source. */
 interface Editing {

@@ -3,7 +3,7 @@ import { type Built, revise } from "../../model/built.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import { Setting } from "../kustomize/setting.ts";
 import { shapeFindings } from "../kustomize/shape-check.ts";
-import { type Shape, type Struct, shapes } from "../kustomize/shapes.ts";
+import { fieldOf, type Shape, type Struct, shapes } from "../kustomize/shapes.ts";
 
 // Flux reads the kustomization at its path leniently, and writes it out again. So that one file may have an unknown key,
 // or a number for a string, where kustomize would refuse it.
@@ -44,12 +44,4 @@ function asShaped(value: Json, shape: Shape): Json {
   });
   const isSame = entries.length === Object.keys(value).length && entries.every(([key, item]) => item === value[key]);
   return isSame ? value : Object.fromEntries(entries);
-}
-
-/** Go's JSON decoder ignores the case of keys. */
-function fieldOf(struct: Struct, key: string): Shape | undefined {
-  const name = Object.hasOwn(struct, key)
-    ? key
-    : Object.keys(struct).find((one) => one.toLowerCase() === key.toLowerCase());
-  return name === undefined ? undefined : struct[name];
 }

@@ -1,4 +1,5 @@
-import { isList, isObject, type Json, type JsonObject, type Path, setKey, startsWithPath } from "../../base/json.ts";
+import { type Json, type Path, startsWithPath } from "../../base/json.ts";
+import { withStrings } from "../../base/json-edit.ts";
 import { type Built, type Gap, revise, withGaps } from "../../model/built.ts";
 import type { Location } from "../../model/finding.ts";
 import { isUnknown, unknownValue } from "../../model/unknown.ts";
@@ -28,7 +29,6 @@ interface Pass {
   budget: number;
   readonly variables: Variables;
   readonly inherited: ReadonlySet<string>;
-  readonly path: (string | number)[];
   readonly mishaps: Mishap[];
   readonly gaps: (Place & { readonly name?: string })[];
   readonly uses: { readonly path: Path; readonly at: Location }[];
@@ -41,8 +41,8 @@ export interface Substituted {
 
 /** One object after `postBuild`. A value that rests on what is not known, or on a mishap, becomes a gap. */
 export function substitute(object: Built, variables: Variables, inherited: ReadonlySet<string>): Substituted {
-  const pass: Pass = { variables, inherited, path: [], mishaps: [], gaps: [], uses: [], budget: MAX_OBJECT_SIZE };
-  const value = inObject(object.value, pass);
+  const pass: Pass = { variables, inherited, mishaps: [], gaps: [], uses: [], budget: MAX_OBJECT_SIZE };
+  const value = withStrings(object.value, (text, path, part) => inText(text, path, part, pass));
   const { uses, mishaps } = pass;
   const writer = (path: Path): Location | undefined => uses.find((use) => startsWithPath(path, use.path))?.at;
   const revised = revise(object, value, writer, true);
@@ -55,35 +55,9 @@ export function substitute(object: Built, variables: Variables, inherited: Reado
   return { object: gaps.length > 0 ? withGaps(revised, gaps) : revised, mishaps };
 }
 
-function inObject(object: JsonObject, pass: Pass): JsonObject {
-  const copy: Record<string, Json> = {};
-  let isChanged = false;
-  for (const [key, value] of Object.entries(object)) {
-    pass.path.push(key);
-    const [newKey, newValue] = [inText(key, pass, "key"), inValue(value, pass)];
-    pass.path.pop();
-    isChanged ||= newKey !== key || newValue !== value;
-    setKey(copy, String(newKey), newValue);
-  }
-  return isChanged ? copy : object;
-}
-
-function inValue(value: Json, pass: Pass): Json {
-  if (typeof value === "string") return inText(value, pass);
-  if (isObject(value)) return inObject(value, pass);
-  if (!isList(value)) return value;
-  const items = value.map((item, index) => {
-    pass.path.push(index);
-    const changed = inValue(item, pass);
-    pass.path.pop();
-    return changed;
-  });
-  return items.every((item, index) => item === value[index]) ? value : items;
-}
-
-function inText(text: string, pass: Pass, part?: "key"): Json {
+function inText(text: string, path: Path, part: "key" | undefined, pass: Pass): Json {
   if (!(text.includes("${") || text.includes("$$")) || isUnknown(text)) return text;
-  const place: Place = { path: [...pass.path], part, text };
+  const place: Place = { path: [...path], part, text };
   const gap = (written: string, name?: string): string => {
     pass.gaps.push({ ...place, name });
     return unknownValue(written);

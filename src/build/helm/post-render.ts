@@ -2,6 +2,7 @@ import { child, listAt, type Path, valueAt } from "../../base/json.ts";
 import type { WholeBuild } from "../../model/built.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Declaration } from "../../model/unit.ts";
+import { unmasked } from "../../model/unknown.ts";
 import { defaultFields } from "../kustomize/configurations.ts";
 import { Loader } from "../kustomize/loader.ts";
 import { BuildLog } from "../kustomize/log.ts";
@@ -9,7 +10,7 @@ import { type Resource, resourceOf } from "../kustomize/resource.ts";
 import { finalForm } from "../kustomize/resources.ts";
 import { Setting } from "../kustomize/setting.ts";
 import { ownSteps } from "../kustomize/steps.ts";
-import { below, unmasked, withMetadata, writerAt } from "../overrides.ts";
+import { below, withMetadata, writerAt } from "../overrides.ts";
 
 /** All that a post-renderer has of a kustomization. */
 const SETTINGS = ["patches", "images"];

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
-import { withKey } from "./field-specs.ts";
+import { withKey } from "../../base/json-edit.ts";
 import { textOf } from "./identity.ts";
 import { changed, type Resource } from "./resource.ts";
 import type { Setting } from "./setting.ts";

@@ -1,7 +1,8 @@
 import { child, isList, isObject, type Json, listAt, type Path } from "../../base/json.ts";
+import { withItems, withKey } from "../../base/json-edit.ts";
 import { compileRegex } from "../../base/regex.ts";
 import { quoted } from "../../base/text.ts";
-import { Misfit, splitPath, withItems, withKey } from "./field-specs.ts";
+import { Misfit, splitPath } from "./field-specs.ts";
 import { textOf } from "./identity.ts";
 
 /** The steps of a `fieldPath`: keys, indexes, `*` and `[key=value]`. Brackets also hold a key that has dots. */

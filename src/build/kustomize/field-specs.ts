@@ -1,4 +1,5 @@
 import { child, formatPath, isList, isObject, type Json, type JsonObject, type Path } from "../../base/json.ts";
+import { withItems, withKey } from "../../base/json-edit.ts";
 import { quoted } from "../../base/text.ts";
 import type { Writer } from "../../model/built.ts";
 import { trace } from "../../model/trace.ts";
@@ -52,20 +53,6 @@ export function gvkOf(setting: Setting): Gvk {
 
 export function fieldSpecsOf(list: Setting): FieldSpec[] {
   return list.items().map((item) => fieldSpec(gvkOf(item), item.at("path").text, item.at("create").isTrue, item));
-}
-
-export function withKey(object: JsonObject, key: string, value: Json): JsonObject {
-  return child(object, key) === value ? object : { ...object, [key]: value };
-}
-
-/** The same list when no item changes. */
-export function withItems(list: readonly Json[], change: (item: Json, index: number) => Json): readonly Json[] {
-  let copy: Json[] | undefined;
-  list.forEach((item, index) => {
-    const next = change(item, index);
-    if (next !== item) (copy ??= [...list])[index] = next;
-  });
-  return copy ?? list;
 }
 
 const EMPTY_MAP: JsonObject = {};

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from "../../base/json.ts";
-import { withKey } from "./field-specs.ts";
+import { withKey } from "../../base/json-edit.ts";
 import { goJson } from "./go-json.ts";
 import { textOf } from "./identity.ts";
 import { changed, type Resource, remembered } from "./resource.ts";

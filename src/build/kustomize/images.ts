@@ -1,17 +1,9 @@
 import { isList, isObject, type Json, type JsonObject, type Path } from "../../base/json.ts";
+import { withItems, withKey } from "../../base/json-edit.ts";
 import { compileRegex, type Regex } from "../../base/regex.ts";
 import { quoted } from "../../base/text.ts";
 import { isUnknown } from "../../model/unknown.ts";
-import {
-  type Edit,
-  edited,
-  editFields,
-  type FieldSpec,
-  Misfit,
-  mustBeScalar,
-  withItems,
-  withKey,
-} from "./field-specs.ts";
+import { type Edit, edited, editFields, type FieldSpec, Misfit, mustBeScalar } from "./field-specs.ts";
 import { textOf } from "./identity.ts";
 import type { Setting } from "./setting.ts";
 import type { Site, Transformer } from "./site.ts";

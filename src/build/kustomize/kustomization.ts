@@ -30,7 +30,7 @@ export function readKustomization(tree: Tree, file: string): SettingsFile {
 /** What kustomize refuses before it follows any path. */
 export function kustomizationFindings(root: Setting): Reported[] {
   const findings = [...headerFindings(root), ...shapeFindings(root, shapes().kustomization, DECODING)];
-  if (!isEmpty(root)) return findings;
+  if (!setsNothing(root)) return findings;
   const message = "the kustomization sets nothing, and kustomize refuses an empty one";
   return [...findings, failure({ at: root.where(), message, help: "list its resources, or write `resources: []`" })];
 }
@@ -43,7 +43,7 @@ export function resourceEntries(root: Setting): Setting[] {
   return [...root.at("resources").items(), ...root.at("bases").items()];
 }
 
-function isEmpty(root: Setting): boolean {
+function setsNothing(root: Setting): boolean {
   if (root.isSet && !isObject(root.value)) return false;
   return root.entries().every(([written, { value }]) => {
     const key = written.toLowerCase();

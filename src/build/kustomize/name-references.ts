@@ -1,12 +1,13 @@
 import { addTo } from "../../base/indexing.ts";
 import { child, isList, isObject, type Json, listAt, type Path, startsWithPath } from "../../base/json.ts";
+import { withItems, withKey } from "../../base/json-edit.ts";
 import { memoised } from "../../base/lazy.ts";
 import { quoted } from "../../base/text.ts";
 import type { Writer } from "../../model/built.ts";
 import { trace } from "../../model/trace.ts";
 import type { NameReference } from "./default-fields.ts";
 import { nameOf } from "./duplicates.ts";
-import { edited, editField, type FieldSpec, Misfit, withItems, withKey } from "./field-specs.ts";
+import { edited, editField, type FieldSpec, Misfit } from "./field-specs.ts";
 import { describe, type Gvk, isOfKind, textOf } from "./identity.ts";
 import { originalId, type Resource } from "./resource.ts";
 import type { Site } from "./site.ts";

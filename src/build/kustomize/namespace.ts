@@ -1,4 +1,5 @@
 import { child, isList, isObject, type JsonObject } from "../../base/json.ts";
+import { withItems, withKey } from "../../base/json-edit.ts";
 import { withoutDuplicates } from "./duplicates.ts";
 import {
   type Edit,
@@ -9,8 +10,6 @@ import {
   fieldSpec,
   Misfit,
   mustBeScalar,
-  withItems,
-  withKey,
 } from "./field-specs.ts";
 import { type Resource, remembered } from "./resource.ts";
 import type { Setting } from "./setting.ts";

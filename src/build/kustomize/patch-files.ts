@@ -1,4 +1,4 @@
-import { isList, isObject } from "../../base/json.ts";
+import { isList, isObject, parseJson } from "../../base/json.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import { inWordsFor } from "../../yaml/dialect.ts";
 import { type Entry, readEntries } from "../../yaml/read.ts";
@@ -67,7 +67,7 @@ function jsonPatchIn(source: Text): Patches {
   };
   const stray = entry.value.findIndex((operation) => operation !== null && !isObject(operation));
   if (stray >= 0) refuse([stray], "an operation of a JSON patch must be a map with `op` and `path`");
-  else if (source.text.startsWith("[") && entry.value.length > 0 && !isJson(source.text)) {
+  else if (source.text.startsWith("[") && entry.value.length > 0 && parseJson(source.text) === undefined) {
     refuse([], "a patch that starts with `[` must be strict JSON", "quote every key and string, or write a block list");
   }
   if (next) {
@@ -77,13 +77,4 @@ function jsonPatchIn(source: Text): Patches {
   }
   const json = entry.value.length > 0 && stray < 0 ? { operations: entry.value, where } : undefined;
   return { merges: [], json, findings, isComplete: stray < 0 };
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -9,12 +9,13 @@ import {
   stringAt,
   valueAt,
 } from "../../base/json.ts";
+import { withValue } from "../../base/json-edit.ts";
 import { nearest } from "../../base/spelling.ts";
 import { counted, listed, quoted } from "../../base/text.ts";
 import { formsOf, type Writer, type Writing, wholeGap } from "../../model/built.ts";
 import { type Finding, reported } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
-import { type Applied, applyOperation, OPERATIONS, type OperationFault, withValue } from "../../patch/json-patch.ts";
+import { type Applied, applyOperation, OPERATIONS, type OperationFault } from "../../patch/json-patch.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../yaml/flaw.ts";
 import { describe } from "./identity.ts";
 import { noteOperation } from "./overwrites.ts";

@@ -1,4 +1,5 @@
 import type { Json, Path } from "../../base/json.ts";
+import { isEmpty } from "../../base/json.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
 import { type Gap, wholeGap } from "../../model/built.ts";
@@ -53,7 +54,7 @@ export function sourceOf(replacement: Setting, resources: readonly Resource[], s
   const path = source.at("fieldPath");
   const field = quoted(path.text || "metadata.name");
   const { value = null, path: place = [] } = lookUp(resource.built.value, stepsOf(path.text || "metadata.name")) ?? {};
-  if (value === null || (typeof value === "object" && Object.keys(value).length === 0)) {
+  if (isEmpty(value)) {
     return fail(path, `${describe(resource.id)} has no ${field} for the replacement to copy`);
   }
   const [delimiter, index] = [source.at("options").at("delimiter"), source.at("options").at("index")];

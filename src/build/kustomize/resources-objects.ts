@@ -1,4 +1,14 @@
-import { child, isList, isObject, type Json, type JsonObject, listAt, type Path, valueAt } from "../../base/json.ts";
+import {
+  child,
+  isEmpty,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  type Path,
+  valueAt,
+} from "../../base/json.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
 import type { Built } from "../../model/built.ts";
@@ -44,7 +54,7 @@ export function readObjects(source: Text, role: "resource" | "patch", entries = 
   const objects: Written[] = [];
   for (const part of queue) {
     const { entry, value, within } = part;
-    if (value === null || (typeof value === "object" && Object.keys(value).length === 0)) continue;
+    if (isEmpty(value)) continue;
     if (isListObject(value, "kustomize")) {
       const items = listAt(value, "items");
       for (const [index, item] of items.entries())

@@ -1,8 +1,8 @@
 import { isObject, type Json, type JsonObject, type Path, valueAt } from "../../base/json.ts";
+import { withValue } from "../../base/json-edit.ts";
 import { type Built, formsOf, type Writer } from "../../model/built.ts";
 import { pathBefore } from "../../model/trace.ts";
 import type { Tree } from "../../model/tree.ts";
-import { withValue } from "../../patch/json-patch.ts";
 import { timestampOf } from "../../yaml/dates.ts";
 import { resolvePlain } from "../../yaml/scalars.ts";
 import type { ScalarNode } from "../../yaml/tree.ts";

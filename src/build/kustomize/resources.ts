@@ -1,9 +1,9 @@
-import { isObject, type Json, type JsonObject, stringAt, valueAt } from "../../base/json.ts";
+import { isEmpty, isObject, type JsonObject, stringAt, valueAt } from "../../base/json.ts";
+import { withValue } from "../../base/json-edit.ts";
 import { quoted } from "../../base/text.ts";
 import { type Built, revise, withGaps } from "../../model/built.ts";
 import { type Finding, type Reported, reported } from "../../model/finding.ts";
 import type { Encoding, Tree } from "../../model/tree.ts";
-import { withValue } from "../../patch/json-patch.ts";
 import { Lines } from "../../yaml/lines.ts";
 import type { Entry } from "../../yaml/read.ts";
 import { identify } from "./identity.ts";
@@ -96,7 +96,7 @@ function asResource({ value, built }: Written): Built {
 function emptiedAnnotations({ value, writer }: Written): Reported[] {
   const annotations = valueAt(value, ANNOTATIONS);
   return Object.entries(isObject(annotations) ? annotations : {}).flatMap(([key, held]) => {
-    const at = typeof held === "object" && Object.keys(held ?? {}).length > 0 && writer([...ANNOTATIONS, key]);
+    const at = typeof held === "object" && !isEmpty(held) && writer([...ANNOTATIONS, key]);
     const message = `the annotation ${quoted(key)} is not a string, and kustomize writes an empty one in its place`;
     return at ? [reported("silent-loss", "dropped", { at, message, help: "put the value in quotes" })] : [];
   });
@@ -118,8 +118,4 @@ export function finalForm(object: Built, tree: Tree): Built {
 export function withoutEmptyAnnotations(value: JsonObject): JsonObject {
   const annotations = valueAt(value, ANNOTATIONS);
   return annotations !== undefined && isEmpty(annotations) ? withValue(value, ANNOTATIONS, undefined) : value;
-}
-
-export function isEmpty(value: Json): boolean {
-  return typeof value === "object" && Object.keys(value ?? {}).length === 0;
 }

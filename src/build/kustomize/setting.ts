@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type Path } from "../../base/json.ts";
+import { child, isList, isObject, type Json, keyInAnyCase, type Path } from "../../base/json.ts";
 import type { Built, Writer, Writing } from "../../model/built.ts";
 import { trace } from "../../model/trace.ts";
 import { textOf } from "./identity.ts";
@@ -11,16 +11,8 @@ export class Setting {
     readonly value: Json = object.value,
   ) {}
 
-  /** Go's JSON decoder ignores the case of keys. */
   at(key: string): Setting {
-    const { value } = this;
-    let written = key;
-    if (isObject(value) && !Object.hasOwn(value, key)) {
-      const isSame = (other: string): boolean =>
-        other.length === key.length && other.toLowerCase() === key.toLowerCase();
-      written = Object.keys(value).find(isSame) ?? key;
-    }
-    return this.step(written);
+    return this.step(isObject(this.value) ? keyInAnyCase(this.value, key) : key);
   }
 
   items(): Setting[] {

@@ -5,6 +5,7 @@ import { type Finding, type Reported, reported, safeFix, spellingFix } from "../
 import { failure } from "./loader.ts";
 import type { Setting } from "./setting.ts";
 import type { Shape, Struct } from "./shapes.ts";
+import { fieldOf } from "./shapes.ts";
 
 /** kustomize decodes each kind of its files in another way. */
 export interface Decoding {
@@ -57,8 +58,7 @@ export function shapeFindings(root: Setting, shape: Shape, decoding: Decoding): 
 
   function checkFields(parent: Setting, struct: Struct): void {
     for (const [key, field] of parent.entries().slice(0, MOST_KEYS)) {
-      const isSame = (name: string): boolean => name.toLowerCase() === key.toLowerCase();
-      const wanted = struct[Object.hasOwn(struct, key) ? key : (Object.keys(struct).find(isSame) ?? "")];
+      const wanted = fieldOf(struct, key);
       if (wanted) check(field, wanted);
       else findings.push(...unknownKey(parent, key, field, struct, decoding));
     }

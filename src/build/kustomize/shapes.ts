@@ -1,3 +1,4 @@
+import { keyInAnyCase } from "../../base/json.ts";
 import { once } from "../../base/lazy.ts";
 
 /** A scalar's type, a map of strings, any map, a list of one shape, or a struct. */
@@ -102,3 +103,8 @@ export const shapes = once(() => {
   };
   return { kustomization, configuration, replacement, builtins };
 });
+
+export function fieldOf(struct: Struct, key: string): Shape | undefined {
+  const name = keyInAnyCase(struct, key);
+  return Object.hasOwn(struct, name) ? struct[name] : undefined;
+}

@@ -1,6 +1,6 @@
 import { type Path, valueAt } from "../../base/json.ts";
+import { withValue } from "../../base/json-edit.ts";
 import { type Built, revise, type Writer } from "../../model/built.ts";
-import { withValue } from "../../patch/json-patch.ts";
 
 /**
  * Fields that hold one and the same value. kustomize puts a single YAML node wherever it adds a label or an annotation

@@ -1,10 +1,11 @@
 import { isList, isObject, type Json, type Path } from "../../base/json.ts";
+import { withItems, withKey } from "../../base/json-edit.ts";
 import { quoted } from "../../base/text.ts";
 import { type Gap, type Writer, wholeGap } from "../../model/built.ts";
 import { splitApiVersion } from "../../model/object.ts";
 import { nameOf } from "./duplicates.ts";
 import { lookUp, stepsOf } from "./field-paths.ts";
-import { edited, editFields, type FieldSpec, gvkOf, Misfit, withItems, withKey } from "./field-specs.ts";
+import { edited, editFields, type FieldSpec, gvkOf, Misfit } from "./field-specs.ts";
 import { describe, type Identity } from "./identity.ts";
 import { compareKinds } from "./order.ts";
 import { gapOfCopy, notFound, UNKNOWN_SOURCE } from "./replacement-source.ts";

@@ -1,4 +1,5 @@
-import { isList, isObject, type Json, type JsonObject, type Path, setKey, stringAt } from "../../base/json.ts";
+import { type Json, type JsonObject, type Path, setKey } from "../../base/json.ts";
+import { withStrings } from "../../base/json-edit.ts";
 import { memoised, once } from "../../base/lazy.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
@@ -93,16 +94,13 @@ export const plainRenderer: Renderer = (text, parameters) => {
 };
 
 /** Fills in every key and string. One that cannot be known, or has a slip, is an unknown value. */
-export function filled(value: Json, render: (text: string, path: Path) => Rendering, path: Path = []): Json {
-  if (isList(value)) return value.map((item, index) => filled(item, render, [...path, index]));
-  if (isObject(value)) {
-    const copy: Record<string, Json> = {};
-    for (const [key, item] of Object.entries(value)) {
-      setKey(copy, stringAt(filled(key, render, [...path, key])) ?? key, filled(item, render, [...path, key]));
-    }
-    return copy;
-  }
-  if (typeof value !== "string" || !value.includes("{{")) return value;
+export function filled(value: Json, render: (text: string, path: Path) => Rendering, start: Path = []): Json {
+  return withStrings(value, (text, path) =>
+    text.includes("{{") ? filledText(text, render, [...start, ...path]) : text,
+  );
+}
+
+function filledText(value: string, render: (text: string, path: Path) => Rendering, path: Path): string {
   const written = asWritten(value);
   const { output, slips } = render(written, path);
   const text = output.map((part) => (typeof part === "string" ? part : part.source)).join("");

@@ -1,4 +1,5 @@
-import { isList, isObject, type Json, type JsonObject, stringAt } from "../../base/json.ts";
+import { isObject, type JsonObject, stringAt } from "../../base/json.ts";
+import { withStrings } from "../../base/json-edit.ts";
 import { mergePatch } from "../../base/merge-patch.ts";
 import { asWritten, unknownValue } from "../../model/unknown.ts";
 import { UNKNOWN } from "../../template/values.ts";
@@ -25,7 +26,7 @@ export function withTemplatePatch(
   const patch = entry ? entry.value : {};
   if (isObject(patch) && !unknowns.some(({ isBranch }) => isBranch)) {
     const project = stringAt(application, "spec", "project") ?? null;
-    return mergePatch(mergePatch(application, marked(patch) as JsonObject), { spec: { project } });
+    return mergePatch(mergePatch(application, withStrings(patch, marked)), { spec: { project } });
   }
   if (unknowns.length === 0 && slips.length === 0 && !text.includes("${")) {
     const cause = entry?.problems[0]?.message ?? "it is not a map";
@@ -42,10 +43,7 @@ export function withTemplatePatch(
   return mergePatch(application, { spec });
 }
 
-function marked(value: Json): Json {
-  if (isList(value)) return value.map(marked);
-  if (isObject(value))
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [String(marked(key)), marked(item)]));
-  const isInDoubt = typeof value === "string" && (value.includes(STAND_IN) || /\$\{|\{\{|<no value>/.test(value));
-  return isInDoubt ? unknownValue(value.replaceAll(STAND_IN, "{{...}}")) : value;
+function marked(text: string): string {
+  const isInDoubt = text.includes(STAND_IN) || /\$\{|\{\{|<no value>/.test(text);
+  return isInDoubt ? unknownValue(text.replaceAll(STAND_IN, "{{...}}")) : text;
 }

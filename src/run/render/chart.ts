@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, objectsAt, stringAt } from "../../base/json.ts";
+import { isList, isObject, type Json, objectsAt, parseJson, stringAt } from "../../base/json.ts";
 import { baseName } from "../../base/paths.ts";
 import { documentOf, missingDependencies, textOf } from "../../charts/chart.ts";
 import { chartFiles, chartPaths } from "../../charts/files.ts";
@@ -30,13 +30,7 @@ export function localChart(tree: Tree, folder: string, pulled: PulledCharts): Ch
 
 /** Helm downloads what a values schema names by URL. Only some releases of it can be told to skip schemas. */
 export function withUsableSchemas(files: ChartFiles, usable: "all" | "local" | "none"): ChartFiles {
-  const isRemote = (name: string): boolean => {
-    try {
-      return namesUrl(JSON.parse(textOf(files, name) ?? ""), false);
-    } catch {
-      return false;
-    }
-  };
+  const isRemote = (name: string): boolean => namesUrl(parseJson(textOf(files, name) ?? "") ?? null, false);
   const isUsable = (name: string): boolean => usable === "all" || (usable === "local" && !isRemote(name));
   return new Map([...files].filter(([name]) => baseName(name) !== "values.schema.json" || isUsable(name)));
 }
