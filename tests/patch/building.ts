@@ -15,7 +15,7 @@ export function built(files: Files) {
   const build = kustomize({ folder: tree.root, restrictsLoading: true }, { tree, kustomize: unused, helm: unused });
   /** `file:line`, with the line within a string after a `+`. */
   const place = (at: Location) => {
-    const { line } = at.span ?? createLocator(tree.text(at.object.file) ?? "").spanOf(at);
+    const { line } = at.span ?? createLocator(tree.text(at.object.file) ?? "").spanOf({ ...at, inside: undefined });
     return `${at.object.file.slice(tree.root.length + 1)}:${line}${at.inside ? `+${at.inside.line}` : ""}`;
   };
   const findings = [...build.findings, ...build.uses.flatMap(({ idle }) => idle ?? [])];
