@@ -347,13 +347,13 @@ spec: { interval: 1h, prune: true, targetNamespace: shop, path: ./${name}, sourc
 
   test("is judged by the version that its own cluster pins", async () => {
     const found = await check((release) => ({
-      "clusters/old/flux.yaml": applied("one") + applied("old"),
-      "clusters/new/flux.yaml": applied("two") + applied("new"),
+      "clusters/east/flux.yaml": applied("one") + applied("east"),
+      "clusters/west/flux.yaml": applied("two") + applied("west"),
       "one/web.yaml": release("1.0.0"),
       "two/web.yaml": release("2.0.0"),
-      "old/widget.yaml": resource("Widget", "finish"),
-      "new/widget.yaml": resource("Widget", "finish"),
+      "east/widget.yaml": resource("Widget", "finish"),
+      "west/widget.yaml": resource("Widget", "finish"),
     }));
-    expect(found).toEqual(["old/widget.yaml error dropped"]);
+    expect(found).toEqual(["east/widget.yaml error dropped"]);
   });
 });
