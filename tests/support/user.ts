@@ -14,8 +14,16 @@ export const BUILD_TIMEOUT = 600_000;
 const INHERITED =
   /^(npm_(?!config_(registry|cache|userconfig|.*proxy|cafile)$)|GIT_(DIR|WORK_TREE|INDEX_FILE)$|NODE_ENV$)/;
 
-/** Runs a shell script, with standard error in its output. `prefix` is where global packages are. */
-export function shell(script: string, cwd: string, { prefix, env }: { prefix?: string; env?: object } = {}) {
+interface Machine {
+  /** Where global packages are. */
+  prefix?: string;
+  /** Folders that come first on the PATH. */
+  programs?: readonly string[];
+  env?: object;
+}
+
+/** Runs a shell script, with standard error in its output. */
+export function shell(script: string, cwd: string, { prefix, programs = [], env }: Machine = {}) {
   const path = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.endsWith("node_modules/.bin"));
   const { status, stdout, error } = spawnSync("bash", ["-ec", `exec 2>&1\n${script}`], {
     cwd,
@@ -24,7 +32,7 @@ export function shell(script: string, cwd: string, { prefix, env }: { prefix?: s
     timeout: BUILD_TIMEOUT,
     env: {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),
-      PATH: [...(prefix ? [join(prefix, "bin")] : []), ...path].join(delimiter),
+      PATH: [...(prefix ? [join(prefix, "bin")] : []), ...programs, ...path].join(delimiter),
       npm_config_prefix: prefix,
       NO_COLOR: "1",
       FORCE_COLOR: undefined,
@@ -77,9 +85,32 @@ export function published(): string {
   });
 }
 
-/** A recipe of the manual, with `published()` in place of the project's public URL. */
-export function recipe(page: string, words: string): string {
-  return snippet(page, words).replaceAll("https://github.com/OWNER/kubevet", pathToFileURL(published()).href);
+/** The same, but its build only proves that esbuild runs, and copies what was built once. All that npm does is real. */
+export function quicklyBuilt(): string {
+  return once("quickly-built", (folder) => {
+    succeed('git clone --quiet "$PUBLISHED" .', folder, { env: { PUBLISHED: published() } });
+    const dist = JSON.stringify(join(installed(), "lib/node_modules/kubevet/dist"));
+    const build = `import { cpSync } from "node:fs";
+      import { transformSync } from "esbuild";
+      transformSync("");
+      cpSync(${dist}, "dist", { recursive: true });`;
+    writeFiles(folder, { "scripts/build.mjs": build });
+    succeed(`git commit --quiet --all -m quick && git tag --force v${version}`, folder);
+  });
+}
+
+/** A recipe of the manual, with a local repository in place of the project's public URL. */
+export function recipe(page: string, words: string, repository = quicklyBuilt()): string {
+  return snippet(page, words).replaceAll("https://github.com/OWNER/kubevet", pathToFileURL(repository).href);
+}
+
+/** The `programs` of a user who has this version of npm. npm 12 needs a later Node than kubevet does. */
+export function withNpm(major: number): string[] {
+  const folder = once(`npm-${major}`, (draft) => {
+    succeed(`mkdir lib && npm install --global --ignore-scripts npm@${major}`, draft, { prefix: draft });
+  });
+  const node = major >= 12 ? (process.env.KUBEVET_TEST_NEW_NODE ?? []) : [];
+  return [join(folder, "bin"), node].flat();
 }
 
 /** A folder with the tarball that `npm pack` makes in a clean clone. The clone is gone. */
@@ -97,6 +128,6 @@ export function packed(): string {
 export function installed(): string {
   return once("installed", (prefix) => {
     mkdirSync(join(prefix, "lib"));
-    succeed(snippet("install.md", ".tgz"), packed(), { prefix, env: { npm_config_offline: "true" } });
+    succeed(snippet("install.md", "--global ./"), packed(), { prefix, env: { npm_config_offline: "true" } });
   });
 }

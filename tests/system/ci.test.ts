@@ -2,17 +2,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { load } from "js-yaml";
 import { beforeAll, describe, expect, test } from "vitest";
+import { checkOutAction } from "../support/action.ts";
 import { PRUNED_CLAIM } from "../support/changes.ts";
 import { snippet } from "../support/manual.ts";
-import { git, makeChange, makeFolder, ROOT, writeFiles } from "../support/run.ts";
+import { git, makeChange, makeFolder, writeFiles } from "../support/run.ts";
 import { POD, POD_WITH_TYPO, POD_WITH_WARNING, TOASTER } from "../support/samples.ts";
-import { BUILD_TIMEOUT, installed, makeGitRepository, published, recipe, shell, succeed } from "../support/user.ts";
+import { BUILD_TIMEOUT, installed, makeGitRepository, shell } from "../support/user.ts";
 
 type Strings = Record<string, string>;
-interface Action {
-  inputs: Record<string, { default: string }>;
-  runs: { steps: { run: string; "working-directory": string; env?: Strings }[] };
-}
 
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
 
@@ -33,36 +30,10 @@ function shallowBranch() {
 }
 
 describe("the GitHub action", { timeout: BUILD_TIMEOUT }, () => {
-  const action = load(readFileSync(join(ROOT, "action.yml"), "utf8")) as Action;
-  const actionPath = makeFolder();
+  let runAction: ReturnType<typeof checkOutAction>;
   beforeAll(() => {
-    succeed('git -C "$PUBLISHED" archive HEAD | tar -x', actionPath, { env: { PUBLISHED: published() } });
-  });
-
-  /** Runs the steps as a runner does: it fills in the expressions, and stops at the first step that fails. */
-  function runAction(files: Strings | string, inputs: Strings = {}, runner: Strings = {}) {
-    const workspace = typeof files === "string" ? files : makeGitRepository(files);
-    const filled = (text: string) =>
-      text
-        .replace(/\$\{\{ github\.action_path }}/g, actionPath)
-        .replace(/\$\{\{ inputs\.(\S+) }}/g, (_, name) => inputs[name] ?? action.inputs[name]!.default);
-    let last = { status: 0 as number | null, output: "" };
-    for (const step of action.runs.steps) {
-      const variables = Object.entries(step.env ?? {}).map(([name, value]) => [name, filled(value)]);
-      const env = {
-        ...Object.fromEntries(variables),
-        ...runner,
-        GITHUB_ACTION_PATH: actionPath,
-        KUBEVET_STORE: makeFolder(),
-      };
-      const script = `cd "$FOLDER"\nset -o pipefail\n${filled(step.run)}`;
-      last = shell(script, workspace, { env: { ...env, FOLDER: filled(step["working-directory"]) } });
-      if (last.status !== 0) break;
-    }
-    const [, , log = "", commands = last.output] =
-      /^::stop-commands::(\S+)\n(.*)::\1::\n(.*)$/s.exec(last.output) ?? [];
-    return { status: last.status, log, commands: commands.trimEnd().split("\n"), workspace };
-  }
+    runAction = checkOutAction();
+  }, BUILD_TIMEOUT);
 
   test("builds itself, logs a finding in full, annotates it and fails", () => {
     const { status, log, commands } = runAction({ "apps/pod.yaml": POD_WITH_TYPO });
@@ -152,11 +123,11 @@ describe("the GitHub action", { timeout: BUILD_TIMEOUT }, () => {
 });
 
 test("the manual's GitLab job fails, and leaves the reports that it names", { timeout: BUILD_TIMEOUT }, () => {
-  const { kubevet: job } = load(recipe("ci.md", ".gitlab-ci.yml")) as {
+  const { kubevet: job } = load(snippet("ci.md", ".gitlab-ci.yml")) as {
     kubevet: { script: string[]; artifacts: { reports: { codequality: string; junit: string } } };
   };
   const cwd = makeGitRepository({ "pod.yaml": POD_WITH_TYPO });
-  const run = shell(job.script.join("\n"), cwd, { prefix: makeFolder() });
+  const run = shell(job.script.slice(1).join("\n"), cwd, { prefix: installed() });
   expect(run).toEqual({ status: 1, output: expect.stringContaining("error[unknown-field]") });
   const { codequality, junit } = job.artifacts.reports;
   expect(readJson(cwd, codequality)).toMatchObject([{ check_name: "unknown-field", location: { path: "pod.yaml" } }]);

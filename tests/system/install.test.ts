@@ -5,7 +5,17 @@ import { version } from "../../package.json";
 import { snippet } from "../support/manual.ts";
 import { makeFolder, ROOT, writeFiles } from "../support/run.ts";
 import { POD_WITH_TYPO, TOASTER, TOASTER_CRD } from "../support/samples.ts";
-import { BUILD_TIMEOUT, installed, makeGitRepository, packed, recipe, shell, succeed } from "../support/user.ts";
+import {
+  BUILD_TIMEOUT,
+  installed,
+  makeGitRepository,
+  packed,
+  published,
+  recipe,
+  shell,
+  succeed,
+  withNpm,
+} from "../support/user.ts";
 
 const WITH_CEL = TOASTER_CRD.replace(
   "spec: { type: object,",
@@ -42,13 +52,13 @@ describe("kubevet runs outside the checkout", { timeout: BUILD_TIMEOUT }, () => 
 
   test("from a git URL, for every repository", () => {
     const [cwd, prefix] = [makeGitRepository(FILES), makeFolder()];
-    succeed(recipe("install.md", "--global git+"), cwd, { prefix });
+    succeed(recipe("install.md", "--global --allow-git", published()), cwd, { prefix });
     expectWorking("kubevet", cwd, prefix);
   });
 
-  test("from a git URL, for one repository", () => {
+  test("from a git URL, for one repository, under the strictest npm", () => {
     const cwd = makeGitRepository(FILES);
-    expect(shell(recipe("install.md", "--save-dev"), cwd)).toEqual({
+    expect(shell(recipe("install.md", "--save-dev"), cwd, { programs: withNpm(12) })).toEqual({
       status: 1,
       output: expect.stringContaining("error[unknown-field]"),
     });
