@@ -1,5 +1,6 @@
 # always_run: pre-commit passes no deleted file, and would skip a commit that only deletes.
 # require_serial: one process sees all the files, and reads the repository around them once.
+# stages: with none, a hook also runs for commit-msg, post-checkout and any other stage that is installed.
 # verbose: pre-commit hides the output of a hook that passes, and with it the warnings.
 - id: kubevet
   name: kubevet
@@ -9,6 +10,8 @@
   files: (?i)\.(ya?ml|json)$|(^|/)Kustomization$
   always_run: true
   require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
   verbose: true
 - id: kubevet-fix
   name: kubevet --fix
@@ -18,4 +21,6 @@
   files: (?i)\.(ya?ml|json)$|(^|/)Kustomization$
   always_run: true
   require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
   verbose: true

@@ -6,10 +6,18 @@ import { summaryLines } from "./summary.ts";
 import { isFolded, paragraph, printable } from "./text.ts";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
+const LONGEST_DESCRIPTION = 1024;
 
 /** In a SARIF message, `[a](b)` is a link and `{0}` a placeholder. */
 function message(text: string): { text: string } {
   return { text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") };
+}
+
+/** GitHub takes no longer one. `help` has the whole text. */
+function description(text: string): { text: string } {
+  let kept = text.slice(0, LONGEST_DESCRIPTION);
+  while (message(kept).text.length >= LONGEST_DESCRIPTION) kept = kept.slice(0, -1);
+  return message(kept === text ? text : `${kept.replace(/\p{Cs}$/u, "")}…`);
 }
 
 /** GitHub shows a related location only where the message links to it. */
@@ -31,8 +39,8 @@ function descriptor({ id, outcome, severity, summary, why, cure, source }: RuleI
   const help = cure ? `${why}\n\n${cure}` : why;
   return {
     id,
-    shortDescription: message(summary),
-    fullDescription: message(why),
+    shortDescription: description(summary),
+    fullDescription: description(why),
     help: { ...message(help), markdown: help },
     helpUri: source && /^https?:\/\/[\w./#?=&%:@+~-]+$/.test(source) ? source : undefined,
     defaultConfiguration: { level: LEVELS[severity ?? severityOf(outcome)] },

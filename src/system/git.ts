@@ -1,3 +1,4 @@
+import { absolute } from "../base/paths.ts";
 import { runProgram } from "./program.ts";
 
 /** Why the earlier state cannot be had, with the cure. */
@@ -29,10 +30,12 @@ export class Git {
   ) {
     // Git runs a file through its filter to see whether it has changed.
     const filters = isUntrusted ? this.text("config", "-z", "--name-only", "--get-regexp", "^filter\\.") : undefined;
-    for (const [index, name] of (filters?.split("\0").filter(Boolean) ?? []).entries()) {
-      this.env[`GIT_CONFIG_KEY_${index}`] = name;
-      this.env[`GIT_CONFIG_VALUE_${index}`] = "";
-      this.env.GIT_CONFIG_COUNT = String(index + 1);
+    // A container may pass `safe.directory` in the same way.
+    let count = Number(process.env.GIT_CONFIG_COUNT) || 0;
+    for (const name of filters?.split("\0").filter(Boolean) ?? []) {
+      this.env[`GIT_CONFIG_KEY_${count}`] = name;
+      this.env[`GIT_CONFIG_VALUE_${count}`] = "";
+      this.env.GIT_CONFIG_COUNT = String(++count);
     }
   }
 
@@ -69,6 +72,14 @@ export class Git {
       at += Number(size) + 1;
     }
     return found;
+  }
+
+  /** Where git looks for hooks. Linked work trees share them, and `core.hooksPath` moves them. */
+  hooks(): { folder: string; gitFolder: string; isMoved: boolean } | undefined {
+    const [folder, gitFolder] = this.text("rev-parse", "--git-path", "hooks", "--git-common-dir")?.split("\n") ?? [];
+    if (!folder || !gitFolder) return undefined;
+    const isMoved = this.text("config", "core.hooksPath") !== undefined;
+    return { folder: absolute(this.root, folder), gitFolder: absolute(this.root, gitFolder), isMoved };
   }
 
   private diagnose(ref: string, needsMergeBase: boolean): "unborn" | GitProblem {

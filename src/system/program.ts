@@ -6,6 +6,11 @@ import { scrubbed } from "./url.ts";
 
 const DEFAULT_SECONDS = 300;
 const LARGEST_OUTPUT_MIB = 500;
+/**
+ * Git gives these to a hook, and they lead any git that inherits them to the hook's repository and index: ours when it
+ * reads a submodule, and the one with which kustomize checks a remote base out.
+ */
+const HOOK_VARIABLES = /^GIT_(?:DIR|COMMON_DIR|WORK_TREE|IMPLICIT_WORK_TREE|INDEX_FILE|PREFIX)$/;
 
 export interface ProgramOptions {
   readonly seconds?: number;
@@ -38,7 +43,7 @@ export function runProgram(
     killSignal: "SIGKILL",
     // Windows looks for a program in the working directory first, and that is the repository.
     cwd: process.platform === "win32" ? tmpdir() : undefined,
-    env: { ...process.env, ...env },
+    env: { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name))), ...env },
   });
   const code = error && "code" in error ? error.code : undefined;
   if (code === "ENOENT") return { failure: "missing", message: `${program} is not on the PATH` };

@@ -116,3 +116,21 @@ test("an editor's buffer is a change, until it is committed", () => {
   expect(session.refresh()).toBe(true);
   expect(errors()).toBe(0);
 });
+
+test("what git tells a hook about its own repository does not lead a program astray", () => {
+  const [hooked, other] = [makeChange({}, {}), makeChange({ "a.yaml": secret("a") }, { "a.yaml": secret("b") })];
+  const env = { GIT_DIR: join(hooked, ".git"), GIT_INDEX_FILE: join(hooked, ".git/index") };
+  expect(runCli(["--against", "HEAD", other], { cwd: hooked, env }).stdout).toContain("immutable-field");
+});
+
+test("--untrusted keeps the settings that the environment gives to git", () => {
+  const cwd = makeChange({ "a.yaml": secret("a") }, {});
+  git(cwd, "config", "filter.a.clean", "cat");
+  const env = {
+    GIT_TEST_ASSUME_DIFFERENT_OWNER: "1",
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: "safe.directory",
+    GIT_CONFIG_VALUE_0: "*",
+  };
+  expect(runCli(["--against", "HEAD", "--untrusted"], { cwd, env })).toMatchObject({ status: 0, stderr: "" });
+});
