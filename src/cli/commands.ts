@@ -6,7 +6,7 @@ import { COMPLETE, completeCommand, completionCommand } from "./completion.ts";
 import { explainCommand } from "./explain.ts";
 import { CHECK_FLAGS, type FlagValues, optionsOf, SETTING_FLAGS } from "./flags.ts";
 import { initCommand } from "./init.ts";
-import { schemasCommand } from "./schemas.ts";
+import { CATALOG, schemasCommand } from "./schemas.ts";
 import { SPLIT_FLAGS, splitCommand } from "./split.ts";
 import { yargsOptions } from "./yargs-options.ts";
 
@@ -71,9 +71,20 @@ function createParser(args: readonly string[] = []): Argv {
     )
     .command(
       "init",
-      "Write a config for this repository",
-      { force: { type: "boolean", describe: "Replace the config that is there" } },
-      ({ force }) => initCommand(force === true),
+      "Write a config for this repository, and offer the pull, a baseline, a hook and a CI step",
+      (command) =>
+        command
+          .option("force", { type: "boolean", describe: "Replace the config that is there" })
+          .option("pull", { type: "boolean", describe: "Run `kubevet schemas pull`" })
+          .option("catalog", CATALOG)
+          .option("baseline", { type: "boolean", describe: "Tolerate today's findings, unless there is a baseline" })
+          .option("hook", { type: "boolean", describe: "Add a git hook, through pre-commit if that is in use" })
+          .option("ci", { type: "string", describe: "Add a CI job: github or gitlab (default: the one in use)" })
+          .option("no-input", {
+            type: "boolean",
+            describe: "Ask nothing in a terminal; so it is with any of the steps",
+          }),
+      (flags) => initCommand({ ...flags, isSilent: flags["no-input"] }),
     )
     .command(
       "lsp",

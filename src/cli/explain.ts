@@ -5,7 +5,7 @@ import { asSentence, compareText, listed, quoted } from "../base/text.ts";
 import type { Example } from "../model/example.ts";
 import { OUTCOMES, type RuleInfo, severityOf } from "../model/finding.ts";
 import type { Options } from "../model/options.ts";
-import { printable } from "../output/text.ts";
+import { printable, wrapped } from "../output/text.ts";
 import { Session } from "../run/session.ts";
 import { packagePath } from "../system/package.ts";
 import { print } from "./terminal.ts";
@@ -45,10 +45,10 @@ function pageOf({ id, outcome, severity = severityOf(outcome), summary, why, cur
   const example = exampleOf(id);
   const sections = [
     [`${id} (${outcome}, ${severity})`],
-    wrapped(summary),
-    why === summary ? [] : ["Why", ...indented(wrapped(why))],
+    wrapped(summary, WIDTH),
+    why === summary ? [] : ["Why", ...indented(wrapped(why, WIDTH))],
     example ? [example.args ? `Example, with ${example.args}` : "Example", ...indented(example.text.split("\n"))] : [],
-    cure ? ["Cure", ...indented(wrapped(asSentence(cure)))] : [],
+    cure ? ["Cure", ...indented(wrapped(asSentence(cure), WIDTH))] : [],
     source ? ["Source", ...indented([source])] : [],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).slice(1);
@@ -58,16 +58,6 @@ function pageOf({ id, outcome, severity = severityOf(outcome), summary, why, cur
 function exampleOf(id: string): Example | undefined {
   const examples = JSON.parse(readFileSync(packagePath("dist", "examples.json"), "utf8")) as Record<string, Example>;
   return Object.hasOwn(examples, id) ? examples[id] : undefined;
-}
-
-function wrapped(text: string): string[] {
-  const lines: string[] = [];
-  for (const word of text.trim().split(/\s+/)) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + word.length < WIDTH) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return lines;
 }
 
 function indented(lines: readonly string[]): string[] {

@@ -13,7 +13,7 @@ type Flags = FlagValues<typeof SETTING_FLAGS>;
 
 const CONFIG_FLAGS = { config: SETTING_FLAGS.config, "no-config": SETTING_FLAGS["no-config"] };
 const REFERENCE = { type: "string", demandOption: true, describe: "NAME@VERSION" } as const;
-const CATALOG = {
+export const CATALOG = {
   type: "string",
   array: true,
   requiresArg: true,

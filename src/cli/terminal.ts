@@ -12,6 +12,10 @@ export function isTerminal(descriptor: 0 | 1 | 2): boolean {
   return (require("node:tty") as typeof import("node:tty")).isatty(descriptor);
 }
 
+export function terminalWidth(): number | undefined {
+  return isTerminal(STDOUT) ? process.stdout.columns || undefined : undefined;
+}
+
 export function wantsColour(): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;

@@ -5,11 +5,10 @@ import { gitlab } from "./gitlab.ts";
 import { json } from "./json.ts";
 import { junit } from "./junit.ts";
 import { line } from "./line.ts";
-import { pretty } from "./pretty.ts";
+import { type PrettyOptions, pretty } from "./pretty.ts";
 import { sarif } from "./sarif.ts";
 
-interface OutputOptions {
-  readonly colour: boolean;
+interface OutputOptions extends PrettyOptions {
   readonly failOn: "error" | "warning";
   readonly toolVersion: string;
   readonly rules: readonly RuleInfo[];

@@ -1,12 +1,13 @@
 import type { Severity } from "../model/finding.ts";
 import { describeObject } from "../model/object.ts";
 import type { Diagnostic, Place, Report } from "../model/report.ts";
-import { coverageOf, uncheckedLines, verdictOf } from "./summary.ts";
-import { cureOf, effectOf, hintOf, isFolded, printable, printableInPlace } from "./text.ts";
+import { coverageOf, lacksOf, uncheckedLines, verdictOf } from "./summary.ts";
+import { cureOf, effectOf, hintOf, isFolded, printable, printableInPlace, wrapped } from "./text.ts";
 
 type Paint = (text: string) => string;
 type Palette = Readonly<Record<Severity | "frame" | "strong" | "good", Paint>>;
 
+const HANGING = "      ";
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\p{Emoji_Presentation}]/gu;
 
 function paletteOf(colour: boolean): Palette {
@@ -15,19 +16,37 @@ function paletteOf(colour: boolean): Palette {
   return { error: bold.red, warning: bold.yellow, info: bold.cyan, frame: bold.blue, strong: bold, good: bold.green };
 }
 
-export function pretty(report: Report, { colour }: { colour: boolean }): string {
+export interface PrettyOptions {
+  readonly colour: boolean;
+  /** The width of the terminal, if it is one. */
+  readonly columns?: number;
+  /** Nothing has been set up in this repository yet. */
+  readonly isFirstRun?: boolean;
+}
+
+export function pretty(report: Report, { colour, columns, isFirstRun }: PrettyOptions): string {
   const paint = paletteOf(colour);
   const blocks = report.findings.filter((finding) => !isFolded(finding)).map((finding) => block(finding, paint));
   const unchecked = uncheckedLines(report);
   const { errors, warnings } = report.summary;
   const fixable = report.findings.filter(({ fix }) => fix?.safety === "safe").length;
   const verdict = paint[errors ? "error" : warnings ? "warning" : "good"](verdictOf(report));
+  const isAbridged = report.findings.filter(isFolded).length > unchecked.length;
+  const heading = `${paint.info("not checked:")}${isAbridged ? " (--format line lists each)" : ""}`;
+  const fitted = (line: string): string =>
+    columns ? wrapped(line, columns - HANGING.length).join(`\n${HANGING}`) : line;
+  const lacks = isFirstRun && lacksOf(report);
   const summary = [
     ...report.notes.map((note) => `${paint.info("note")}: ${printable(note)}`),
-    ...(unchecked.length ? [paint.info("not checked:"), ...unchecked.map((line) => `  ${line}`)] : []),
+    ...(unchecked.length ? [heading, ...unchecked.map((line) => `  ${fitted(line)}`)] : []),
     `${verdict}${fixable ? ` (${fixable} fixable with --fix)` : ""}; ${coverageOf(report)}`,
+    ...(lacks ? ["", `${paint.info("next")}: ${fitted(nextStep(lacks))}`] : []),
   ];
   return `${[...blocks, summary.join("\n")].join("\n\n")}\n`;
+}
+
+function nextStep(lacks: string): string {
+  return `\`kubevet schemas pull\` downloads ${lacks}. \`kubevet init\` offers that, a git hook and a CI step.`;
 }
 
 function block(finding: Diagnostic, paint: Palette): string {

@@ -10,15 +10,48 @@ function some(words: readonly string[]): string {
   return words.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-function describeMissingSchemas(findings: readonly Diagnostic[]): string {
-  const kinds = [...new Set(findings.map(({ resource }) => resource?.kind ?? ""))].sort(compareText);
-  return `${counted(findings.length, "object")} without a schema (${some(kinds)}): run \`kubevet schemas pull\`, or give the CRDs with --crds`;
+/** The largest group first. */
+function bySize<T>(groups: ReadonlyMap<string, T[]>): [string, T[]][] {
+  return [...groups].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || compareText(a, b));
 }
 
+function lacksSchema({ rule }: Diagnostic): boolean {
+  return rule === "no-schema";
+}
+
+/** Of that rule's causes, only these have a cure. */
+function lacksChart({ rule, help }: Diagnostic): boolean {
+  return rule === "chart-values-unchecked" && help !== undefined;
+}
+
+/** What a pull may bring: `schemas for 3 objects and charts for 1 Helm release`. */
+export function lacksOf({ findings }: Report): string | undefined {
+  const [objects, releases] = [findings.filter(lacksSchema).length, findings.filter(lacksChart).length];
+  const parts = [
+    ...(objects ? [`schemas for ${counted(objects, "object")}`] : []),
+    ...(releases ? [`charts for ${counted(releases, "Helm release")}`] : []),
+  ];
+  return parts.join(" and ") || undefined;
+}
+
+function describeMissingSchemas(findings: readonly Diagnostic[]): string[] {
+  const kinds = bySize(grouped(findings, ({ resource }) => resource?.kind ?? "")).map(([kind]) => kind);
+  const objects = `${counted(findings.length, "object")} without a schema (${some(kinds)})`;
+  return findings.length ? [`${objects}: run \`kubevet schemas pull\`, or give the CRDs with --crds`] : [];
+}
+
+function describeMissingCharts({ length }: readonly Diagnostic[]): string[] {
+  return length
+    ? [`the values of ${counted(length, "Helm release")} without a chart: run \`kubevet schemas pull\``]
+    : [];
+}
+
+/** One stands for them all. The cure of a fault that is excused would be no way to get it checked. */
 function describeOthers([first, ...rest]: readonly Diagnostic[]): string[] {
   if (!first) return [];
-  const more = rest.length ? ` and ${rest.length} more` : "";
-  return [`${first.file}:${first.line}${more}: ${first.message}${first.help ? `; ${first.help}` : ""} [${first.rule}]`];
+  const { file, line, message, help, unless, rule } = first;
+  const more = rest.length ? `, and ${rest.length} more` : "";
+  return [`${file}:${line}: ${message}${help && !unless ? `; ${help}` : ""} [${rule}${more}]`];
 }
 
 /** What was not checked and why, a line for each reason. */
@@ -37,14 +70,13 @@ export function uncheckedLines({ findings, skipped }: Report): string[] {
     const example = `${first.file}${count > 1 ? ` and ${count - 1} more` : ""}`;
     return `${counted(count, "file")} skipped: ${reason} (${example})${first.help ? `; ${first.help}` : ""}`;
   });
-  const byRule = grouped(
-    folded.filter((finding) => !told.has(finding)),
-    ({ rule }) => rule,
-  );
-  const lines = [...byRule].flatMap(([rule, same]) =>
-    rule === "no-schema" ? describeMissingSchemas(same) : describeOthers(same),
-  );
-  return [...lines, ...files].map(printable);
+  const others = folded.filter((finding) => !told.has(finding) && !lacksSchema(finding) && !lacksChart(finding));
+  return [
+    ...describeMissingSchemas(folded.filter(lacksSchema)),
+    ...describeMissingCharts(folded.filter(lacksChart)),
+    ...bySize(grouped(others, ({ rule }) => rule)).flatMap(([, same]) => describeOthers(same)),
+    ...files,
+  ].map(printable);
 }
 
 /** `2 errors, 1 warning`, or `no errors`. */

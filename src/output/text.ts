@@ -18,6 +18,16 @@ export function printableInPlace(line: string): string {
   return line.replace(UNPRINTABLE, (character) => (character === "\t" ? " " : "\ufffd"));
 }
 
+export function wrapped(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.trim().split(/\s+/)) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
+
 const EFFECTS: Readonly<Partial<Record<Outcome, string>>> = {
   rejected: "the object is rejected",
   dropped: "what is written here never reaches the cluster",

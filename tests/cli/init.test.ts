@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { makeRepository, runCli, writeFiles } from "../support/run.ts";
+import { describe, expect, test } from "vitest";
+import { snippet } from "../support/manual.ts";
+import { git, makeChange, makeFolder, makeRepository, runCli, writeFiles } from "../support/run.ts";
 import { POD, POD_WITH_TYPO, TOASTER } from "../support/samples.ts";
 
 const kind = (version: string) =>
@@ -58,4 +59,104 @@ test("only --force replaces a config, even a faulty one, and under its own name"
   expect(runCli(["init", "--force"], { cwd }).status).toBe(0);
   expect(readFileSync(join(cwd, ".kubevet.yml"), "utf8")).toMatch(/^version: 1\n/);
   expect(readdirSync(cwd)).not.toContain(".kubevet.yaml");
+});
+
+const read = (...path: string[]) => readFileSync(join(...path), "utf8");
+
+function withSteps(files: Record<string, string>, ...args: string[]) {
+  const cwd = makeChange(files, {});
+  return { cwd, ...runCli(["init", ...args], { cwd }) };
+}
+
+test("the first run names the next step, until the repository is set up", () => {
+  const cwd = makeRepository({ "toaster.yaml": TOASTER });
+  expect(runCli([], { cwd }).stdout).toMatch(/\nnext: `kubevet schemas pull` downloads schemas for 1 object\. .*\n$/);
+  runCli(["init"], { cwd });
+  expect(runCli([], { cwd }).stdout).not.toContain("next:");
+});
+
+test("the baseline holds what the pull has brought to light, and a config that is there is kept", () => {
+  const spec = { type: "object", additionalProperties: false, properties: { slots: { type: "integer" } } };
+  const catalog = makeFolder();
+  writeFiles(catalog, { "kitchen.example/toaster_v1.json": JSON.stringify({ type: "object", properties: { spec } }) });
+  const files = { ".kubevet.yaml": "# mine\n", "toaster.yaml": TOASTER.replace("slots", "slot") };
+  const { cwd, status } = withSteps(files, "--pull", "--catalog", catalog, "--baseline", "--ci");
+  expect([status, read(cwd, ".kubevet.yaml")]).toEqual([0, "# mine\n"]);
+  expect(read(cwd, ".github/workflows/kubevet.yml")).toContain("with: { pull-schemas: true }");
+  expect(runCli([], { cwd })).toMatchObject({ status: 0, stdout: expect.stringContaining("hides 1 finding") });
+  const baseline = read(cwd, ".kubevet-baseline.json");
+  writeFiles(cwd, { "pod.yaml": POD_WITH_TYPO });
+  runCli(["init", "--baseline"], { cwd });
+  expect(read(cwd, ".kubevet-baseline.json")).toBe(baseline);
+});
+
+test("a pull that fails is exit 2, and the other steps are still taken", () => {
+  const { cwd, status } = withSteps({ "toaster.yaml": TOASTER }, "--pull", "--catalog", "absent", "--hook");
+  expect([status, existsSync(join(cwd, ".git/hooks/pre-commit"))]).toEqual([2, true]);
+});
+
+describe("--hook", () => {
+  test("writes the manual's hook, once", () => {
+    const { cwd } = withSteps({}, "--hook");
+    expect(read(cwd, ".git/hooks/pre-commit")).toBe(snippet("hooks.md", "#!/bin/sh"));
+    expect(statSync(join(cwd, ".git/hooks/pre-commit")).mode & 0o100).toBe(0o100);
+    expect(runCli(["init", "--hook"], { cwd }).stdout).toContain("runs kubevet already");
+  });
+
+  test.each([
+    ["repos:\n  - repo: meta\n    hooks: [{ id: identity }]", ""],
+    [
+      "# top\r\nrepos:\r\n- repo: meta # why\r\n\r\n  hooks: [{ id: identity }]",
+      "\r\n\r\n# later\r\nfail_fast: true\r\n",
+    ],
+  ])("adds lines to pre-commit's config, and changes none", (before, after) => {
+    const { cwd } = withSteps({ ".pre-commit-config.yaml": before + after }, "--hook");
+    const text = read(cwd, ".pre-commit-config.yaml");
+    expect([text.startsWith(before), text.endsWith(`verbose: true${after}`)]).toEqual([true, true]);
+    expect(text).toContain("entry: kubevet --try-against HEAD --deleted");
+  });
+
+  test.each([
+    [".pre-commit-config.yaml", "repos: [{ repo: meta, hooks: [] }]\n"],
+    [".pre-commit-config.yaml", "repos:\n  - repo: [\n"],
+    [".lefthook.toml", "[pre-commit]\n"],
+    [".git/hooks/pre-commit", "#!/bin/sh\nmake lint\n"],
+  ])("leaves %s alone, and says what to add", (name, text) => {
+    const cwd = makeChange({}, { [name]: text });
+    expect(runCli(["init", "--hook"], { cwd }).stdout).toContain("kubevet --try-against HEAD --deleted");
+    expect(read(cwd, name)).toBe(text);
+    expect(existsSync(join(cwd, ".git/hooks/pre-commit"))).toBe(name.startsWith(".git/"));
+  });
+
+  test("follows core.hooksPath within the repository only", () => {
+    const [cwd, shared] = [makeChange({}, {}), makeFolder()];
+    git(cwd, "config", "core.hooksPath", shared);
+    runCli(["init", "--hook"], { cwd });
+    expect(readdirSync(shared)).toEqual([]);
+    git(cwd, "config", "core.hooksPath", "hooks");
+    runCli(["init", "--hook"], { cwd });
+    expect(readdirSync(join(cwd, "hooks"))).toEqual(["pre-commit"]);
+  });
+});
+
+describe("--ci", () => {
+  const recipe = (words: string) => snippet("ci.md", words).replace(/^#.*\n/, "");
+
+  test("writes the manual's recipes, and never into a file that is there", () => {
+    const workflow = ".github/workflows/kubevet.yml";
+    expect(read(withSteps({}, "--ci").cwd, workflow)).toBe(recipe(`# ${workflow}`));
+    expect(read(withSteps({ [workflow]: "# mine\n" }, "--ci").cwd, workflow)).toBe("# mine\n");
+    expect(read(withSteps({}, "--ci", "gitlab").cwd, ".gitlab-ci.yml")).toBe(recipe("# .gitlab-ci.yml"));
+    const { cwd, stdout } = withSteps({ ".gitlab-ci.yml": "stages: [build]\n" }, "--ci");
+    expect(read(cwd, ".gitlab-ci.yml")).toBe("stages: [build]\n");
+    expect(read(cwd, ".gitlab/kubevet.yml")).toBe(recipe("# .gitlab-ci.yml"));
+    expect(stdout).toContain("add `local: .gitlab/kubevet.yml`");
+  });
+
+  test("writes nothing for a system that it does not know, or through a link that leads outside", () => {
+    expect(readdirSync(withSteps({}, "--ci", "jenkins").cwd)).toEqual([".git"]);
+    const [cwd, outside] = [makeChange({}, {}), makeFolder()];
+    symlinkSync(outside, join(cwd, ".github"));
+    expect([runCli(["init", "--ci"], { cwd }).status, readdirSync(outside)]).toEqual([2, []]);
+  });
 });

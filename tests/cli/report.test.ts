@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
@@ -48,4 +48,10 @@ test("gitlab says on standard error what went unchecked", () => {
   const { stdout, stderr } = runCli(["--format", "gitlab"], { cwd: makeRepository(FILES) });
   expect(JSON.parse(stdout)).toHaveLength(1);
   expect(stderr).toContain("not checked: 1 object without a schema");
+});
+
+test("sarif names a link by its target, whose lines GitHub can show", () => {
+  const cwd = makeRepository({ "shared/a.yaml": POD_WITH_TYPO });
+  symlinkSync("shared/a.yaml", join(cwd, "link.yaml"));
+  expect(runCli(["--format", "sarif", "link.yaml"], { cwd }).stdout).toContain('"uri": "shared/a.yaml"');
 });

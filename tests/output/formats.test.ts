@@ -217,3 +217,44 @@ describe("no format shows a Secret's value", () => {
     for (const format of NAMES) expect(written(format, report), format).not.toMatch(/hunter2|987654/);
   });
 });
+
+test("sarif keeps a rule's descriptions within GitHub's 1,024 characters", () => {
+  const long = { ...SAMPLE_RULES[1], why: "{a} ".repeat(400) };
+  const [rule] = JSON.parse(FORMATS.sarif(SAMPLE, { ...OPTIONS, rules: [long] })).runs[0].tool.driver.rules;
+  expect(rule.fullDescription.text).toMatch(/^\{\{a}} .{1000,1017}…$/);
+  expect(rule.help.markdown).toBe(long.why);
+});
+
+test("junit gives findings at one place different names, since GitLab keeps one of each", () => {
+  const findings = [SAMPLE.findings[0]!, SAMPLE.findings[0]!];
+  expect(written("junit", { ...SAMPLE, findings }).match(/(?<= name=")unknown[^"]+/g)).toEqual([
+    "unknown-field at 8:7",
+    "unknown-field at 8:7 (2)",
+  ]);
+});
+
+test("pretty leads with what a pull would bring, and fits the terminal", () => {
+  const folded = (rule: string, help?: string) => ({
+    ...SAMPLE.findings[2]!,
+    rule,
+    message: "it is out of view",
+    help,
+  });
+  const chart = "chart-values-unchecked";
+  const findings = [folded("a"), folded("b"), folded("b"), folded(chart, "pull"), folded(chart, "pull"), folded(chart)];
+  const report = { ...SAMPLE, findings, skipped: {}, notes: [] };
+  expect(
+    FORMATS.pretty(report, { colour: false, columns: 64, isFirstRun: true }),
+  ).toBe(`not checked: (--format line lists each)
+  the values of 2 Helm releases without a chart: run
+      \`kubevet schemas pull\`
+  toaster.yaml:8: it is out of view [b, and 1 more]
+  toaster.yaml:8: it is out of view [a]
+  toaster.yaml:8: it is out of view [chart-values-unchecked]
+1 error, 1 warning; 3 objects in 3 files: 2 checked, 1 unchecked
+
+next: \`kubevet schemas pull\` downloads charts for 2 Helm
+      releases. \`kubevet init\` offers that, a git hook and a CI
+      step.
+`);
+});

@@ -4,13 +4,13 @@ import { describe, expect, test } from "vitest";
 import { PRUNED_CLAIM } from "../support/changes.ts";
 import { makeFolder, writeFiles } from "../support/run.ts";
 import { POD, POD_WITH_TYPO, POD_WITH_WARNING, TOASTER, TOASTER_CRD } from "../support/samples.ts";
-import { BUILD_TIMEOUT, makeGitRepository, recipe, shell, succeed } from "../support/user.ts";
+import { BUILD_TIMEOUT, installed, makeGitRepository, recipe, shell, succeed } from "../support/user.ts";
 
 const env = { PRE_COMMIT_HOME: makeFolder() };
 
 /** A repository with the manual's config and the hook, whose first commit holds `files` unchecked. */
 function hooked(hook: string, files: Record<string, string> = {}) {
-  const config = recipe("hooks.md", "repos:").replace("id: kubevet", `id: ${hook}`);
+  const config = recipe("hooks.md", "rev:").replace("id: kubevet", `id: ${hook}`);
   const cwd = makeGitRepository({ ".pre-commit-config.yaml": config, ...files });
   succeed("git add --all && git commit --quiet -m first && pre-commit install", cwd, { env });
   const commit = (changed: Record<string, string>) => {
@@ -51,6 +51,19 @@ describe("the real pre-commit", { timeout: BUILD_TIMEOUT }, () => {
     expect(hooked("kubevet").commit({ "pod.yaml": POD_WITH_WARNING })).toEqual({ status: 0, output: warned });
     const strict = hooked("kubevet\n        args: [--fail-on, warning]");
     expect(strict.commit({ "pod.yaml": POD_WITH_WARNING })).toEqual({ status: 1, output: warned });
+  });
+
+  test("runs once for a commit, whatever other stages are installed", () => {
+    const { cwd, commit } = hooked("kubevet");
+    succeed("pre-commit install --hook-type commit-msg --hook-type post-commit", cwd, { env });
+    expect(commit({ "pod.yaml": POD }).output.match(/^kubevet\.+/gm)).toHaveLength(1);
+  });
+
+  test("runs the hook that `kubevet init` adds", () => {
+    const config = "repos:\n  - repo: meta\n    hooks: [{ id: identity }]\n";
+    const cwd = makeGitRepository({ ".pre-commit-config.yaml": config, "pod.yaml": POD_WITH_TYPO });
+    const script = "kubevet init --hook && pre-commit install && git add --all && git commit -m first";
+    expect(shell(script, cwd, { prefix: installed(), env }).output).toMatch(/kubevet\.+Failed[^]*pod.yaml:8:7/);
   });
 
   test("gives all the files to one process", () => {
