@@ -1,5 +1,5 @@
-import { type BatchRule, defineBatchRule, type RuleInfo } from "../../src/api/index.ts";
-import { APPLICATION_SET, expansionOf } from "./applications.ts";
+import { APPLICATION_SET, type BatchRule, defineBatchRule, type RuleInfo } from "../../src/api/index.ts";
+import { expansionOf } from "./applications.ts";
 
 function foundByExpanding(info: RuleInfo): BatchRule {
   return defineBatchRule({

@@ -1,5 +1,8 @@
 import {
+  APPLICATION,
+  APPLICATION_SET,
   type BatchContext,
+  below,
   type Declaration,
   expandApplicationSet,
   type Generated,
@@ -11,9 +14,6 @@ import {
   type Path,
   valueAt,
 } from "../../src/api/index.ts";
-
-export const APPLICATION = "Application.argoproj.io";
-export const APPLICATION_SET = "ApplicationSet.argoproj.io";
 
 const expansions = new WeakMap<Member, Generated>();
 
@@ -40,5 +40,5 @@ export function sourcesOf({ object }: Declaration): { readonly source: Json; rea
 }
 
 export function placeIn({ at }: Declaration, ...path: Path): Location {
-  return { ...at, path: [...at.path, ...path] };
+  return below(at, ...path);
 }

@@ -4,7 +4,9 @@ import {
   child,
   defineBatchRule,
   defineCollector,
+  GIT_REPOSITORY,
   type Group,
+  HELM_RELEASE,
   headerOf,
   holdsUnknown,
   isChart,
@@ -20,7 +22,6 @@ import {
   valueAt,
 } from "../../src/api/index.ts";
 
-const RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
 const CHART = ["spec", "chart", "spec"];
 
 interface GitChart {
@@ -38,7 +39,7 @@ function sourceAt(object: Json | undefined, ...path: string[]): string | undefin
 
 const gitCharts = defineCollector<GitChart, Json>({
   id: "git-charts",
-  kinds: [RELEASE],
+  kinds: [HELM_RELEASE],
   collect({ raw }) {
     const [source, path] = [sourceAt(raw, ...CHART), stringAt(raw, ...CHART, "chart")];
     const valuesFiles = valueAt(raw, [...CHART, "ignoreMissingValuesFiles"])
@@ -56,7 +57,7 @@ export default defineBatchRule({
   cure: "Correct the path.",
   source: "https://fluxcd.io/flux/components/source/helmcharts/#values-files",
   scope: "cluster",
-  kinds: [RELEASE],
+  kinds: [HELM_RELEASE],
   collectors: [gitCharts],
   check(objects, context) {
     const { tree, report } = context;
@@ -89,7 +90,7 @@ function topsOf(objects: Group, { sent }: BatchContext): Map<string, string> {
     const name = source.kind === "flux" ? sourceAt(source.declaration.object, "spec") : undefined;
     if (name && source.kind === "flux") tops.set(name, source.top);
   }
-  for (const member of objects.ofKind("GitRepository.source.toolkit.fluxcd.io")) {
+  for (const member of objects.ofKind(GIT_REPOSITORY)) {
     const name = `${member.header.namespace}/${member.header.name}`;
     const spec = tops.has(name) ? sent(member).spec : undefined;
     const ref = child(spec, "ref") ?? {};

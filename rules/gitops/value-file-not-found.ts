@@ -1,4 +1,6 @@
 import {
+  APPLICATION,
+  APPLICATION_SET,
   absolute,
   type BatchContext,
   child,
@@ -18,7 +20,7 @@ import {
   valueAt,
   valueFilesOf,
 } from "../../src/api/index.ts";
-import { APPLICATION, APPLICATION_SET, applicationsIn, placeIn, sourcesOf } from "./applications.ts";
+import { applicationsIn, placeIn, sourcesOf } from "./applications.ts";
 
 const effect = "Argo CD cannot render the chart, and syncs nothing";
 

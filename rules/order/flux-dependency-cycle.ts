@@ -2,7 +2,9 @@ import {
   addTo,
   defineBatchRule,
   defineCollector,
+  FLUX_KUSTOMIZATION,
   type Group,
+  HELM_RELEASE,
   headerOf,
   isUnknown,
   type Json,
@@ -12,9 +14,6 @@ import {
   stringAt,
   valueAt,
 } from "../../src/api/index.ts";
-
-const KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
-const RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
 
 type Dependencies = { name?: string; namespace?: string }[];
 
@@ -27,7 +26,7 @@ interface Edge {
 
 const dependencies = defineCollector<Dependencies, Json>({
   id: "flux-dependencies",
-  kinds: [KUSTOMIZATION, RELEASE],
+  kinds: [FLUX_KUSTOMIZATION, HELM_RELEASE],
   collect({ raw }) {
     const items = listAt(raw, "spec", "dependsOn");
     if (items.length === 0) return undefined;
@@ -43,7 +42,7 @@ export default defineBatchRule({
   cure: "Take one of the dependencies out.",
   source: "https://fluxcd.io/flux/components/kustomize/kustomizations/#dependencies",
   scope: "cluster",
-  kinds: [KUSTOMIZATION, RELEASE],
+  kinds: [FLUX_KUSTOMIZATION, HELM_RELEASE],
   collectors: [dependencies],
   check(objects, { report }) {
     for (const { waiter, index, target } of closingEdges(edgesIn(objects))) {
@@ -62,7 +61,7 @@ export default defineBatchRule({
 
 function edgesIn(objects: Group): Map<Member, Edge[]> {
   const keyOf = (kind: string, { name, namespace }: Dependencies[number]): string => `${kind} ${namespace} ${name}`;
-  const members = [KUSTOMIZATION, RELEASE]
+  const members = [FLUX_KUSTOMIZATION, HELM_RELEASE]
     .flatMap((kind) => objects.ofKind(kind))
     .filter(({ header }) => !isUnknown(header.name));
   const byKey = new Map(members.map((member) => [keyOf(member.header.kind, member.header), member]));

@@ -1,7 +1,14 @@
-import { isBuiltinGroup, isUnknown, type Member, splitApiVersion } from "../../src/api/index.ts";
+import {
+  APPLICATION,
+  APPLICATION_SET,
+  isBuiltinGroup,
+  isUnknown,
+  type Member,
+  splitApiVersion,
+} from "../../src/api/index.ts";
 
 const ALWAYS_THERE = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
-const ARGO_KINDS = new Set(["Application.argoproj.io", "ApplicationSet.argoproj.io", "AppProject.argoproj.io"]);
+const ARGO_KINDS = new Set([APPLICATION, APPLICATION_SET, "AppProject.argoproj.io"]);
 
 /** The namespace that has to be created before this object can be, when that is known. */
 export function neededNamespace({ header: { namespace }, namespaced, implied, batch }: Member): string | undefined {

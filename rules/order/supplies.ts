@@ -1,8 +1,8 @@
-import { definitionIndex, type Group, grouped, isUnknown, type Member } from "../../src/api/index.ts";
+import { definitionIndex, type Group, grouped, HELM_RELEASE, isUnknown, type Member } from "../../src/api/index.ts";
 
 /** Objects that make an operator install things which the input does not show. */
 const INSTALLERS = [
-  "HelmRelease.helm.toolkit.fluxcd.io",
+  HELM_RELEASE,
   "HelmChart.helm.cattle.io",
   "Subscription.operators.coreos.com",
   "Provider.pkg.crossplane.io",

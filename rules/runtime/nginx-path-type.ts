@@ -1,8 +1,16 @@
 import type { Ingress } from "../../schemas/types.d.ts";
-import { defineRule, finalText, quoted, stringify, suggesting } from "../../src/api/index.ts";
+import {
+  APPLICATION,
+  defineRule,
+  finalText,
+  HELM_RELEASE,
+  quoted,
+  stringify,
+  suggesting,
+} from "../../src/api/index.ts";
 
 const PLAIN_PATH = /^\/[\w./-]*$/;
-const INSTALLERS = ["ConfigMap", "HelmRelease.helm.toolkit.fluxcd.io", "Application.argoproj.io"];
+const INSTALLERS = ["ConfigMap", HELM_RELEASE, APPLICATION];
 
 export default defineRule<Ingress>({
   id: "nginx-path-type",

@@ -3,6 +3,7 @@ import {
   type Field,
   fieldsAt,
   finalText,
+  HELM_RELEASE,
   isObject,
   type Json,
   mapsIn,
@@ -24,12 +25,7 @@ export default defineRule({
   why: "Kyverno reads every `{{ }}` in a rule as JMESPath, even one that is meant for Helm or External Secrets, and refuses the policy. Grafana cannot work out a role, so users get the default one or cannot sign in.",
   cure: "Correct the expression. In Kyverno, write `\\{{` for braces that another program is to read.",
   source: "https://github.com/kyverno/kyverno/blob/main/pkg/engine/variables/vars.go",
-  kinds: [
-    ...KYVERNO,
-    "Grafana.integreatly.org",
-    "Grafana.grafana.integreatly.org",
-    "HelmRelease.helm.toolkit.fluxcd.io",
-  ],
+  kinds: [...KYVERNO, "Grafana.integreatly.org", "Grafana.grafana.integreatly.org", HELM_RELEASE],
   check(object, { header, report }) {
     if (KYVERNO.includes(header.groupKind)) {
       for (const field of fieldsAt("spec.rules[*]", object).flatMap(stringsIn)) {

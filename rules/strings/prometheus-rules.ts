@@ -1,6 +1,9 @@
 import {
+  APPLICATION,
+  APPLICATION_SET,
   type Field,
   fieldsAt,
+  HELM_RELEASE,
   isList,
   isObject,
   type Json,
@@ -19,8 +22,8 @@ export const HOLDS_RULES: readonly string[] = [
   "Rules.monitoring.googleapis.com",
   VM_RULE,
   "ConfigMap",
-  "HelmRelease.helm.toolkit.fluxcd.io",
-  "Application.argoproj.io",
+  HELM_RELEASE,
+  APPLICATION,
 ];
 
 /** Each alerting or recording rule, wherever a list of `groups` has `rules`: in a spec, a file, or a chart's values. */
@@ -42,12 +45,7 @@ export function isInChartValues({ header }: ObjectContext): boolean {
   return header.kind === "HelmRelease" || header.kind === "Application";
 }
 
-const INSTALLERS = [
-  "HelmRelease.helm.toolkit.fluxcd.io",
-  "OCIRepository.source.toolkit.fluxcd.io",
-  "Application.argoproj.io",
-  "ApplicationSet.argoproj.io",
-];
+const INSTALLERS = [HELM_RELEASE, "OCIRepository.source.toolkit.fluxcd.io", APPLICATION, APPLICATION_SET];
 
 /** Its operator takes over PrometheusRules, and its languages allow more than Prometheus' do. */
 export function mayRunVictoriaMetrics({ header, sent, lookUp }: ObjectContext): boolean {

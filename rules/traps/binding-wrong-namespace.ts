@@ -7,10 +7,11 @@ import {
   formerNames,
   listed,
   type Member,
+  perObject,
   quoted,
   stringAt,
 } from "../../src/api/index.ts";
-import { indexBy, once } from "./indexes.ts";
+import { indexBy } from "./indexes.ts";
 import { isKnown } from "./namespaces.ts";
 
 const BINDINGS = ["RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io"];
@@ -42,7 +43,7 @@ const boundAccounts = defineCollector<Account[], RoleBinding>({
 });
 
 /** Undefined when one of them could be anywhere. */
-const namespacesOf = once((accounts: readonly Member[]): ReadonlySet<string> | undefined => {
+const namespacesOf = perObject((accounts: readonly Member[]): ReadonlySet<string> | undefined => {
   const namespaces = accounts.map(({ header }) => header.namespace);
   return namespaces.every(isKnown) ? new Set(namespaces) : undefined;
 });

@@ -1,4 +1,13 @@
-import { addTo, isOpen, isUnknown, type Labels, meets, type Requirement, type Selector } from "../../src/api/index.ts";
+import {
+  addTo,
+  isOpen,
+  isUnknown,
+  type Labels,
+  meets,
+  perObject,
+  type Requirement,
+  type Selector,
+} from "../../src/api/index.ts";
 import { indexBy } from "./indexes.ts";
 import { isKnown, namespaceKey } from "./namespaces.ts";
 
@@ -7,8 +16,8 @@ export interface Labelled {
   readonly labels: Labels;
 }
 
-/** Answers selectors over some items. Equal questions get the very same array, so callers can use `once`. */
-class Shelf<T extends Labelled> {
+/** Answers selectors over some items. Equal questions get the very same array, so callers can use `perObject`. */
+class Selectable<T extends Labelled> {
   private readonly byLabel = new Map<string, T[]>();
   private readonly byUnknownValue = new Map<string, T[]>();
   private readonly open: T[] = [];
@@ -53,7 +62,7 @@ class Shelf<T extends Labelled> {
 export class LabelIndex<T extends Labelled> {
   private readonly byNamespace: Map<string, T[]>;
   private readonly unplaced: readonly T[];
-  private readonly shelves = new Map<readonly T[], Shelf<T>>();
+  private readonly selectable = perObject((items: readonly T[]) => new Selectable(items));
 
   constructor(private readonly items: readonly T[]) {
     this.byNamespace = indexBy(items, (item) => namespaceKey(item.namespace));
@@ -77,9 +86,6 @@ export class LabelIndex<T extends Labelled> {
   }
 
   private select(items: readonly T[] | undefined, selector: Selector, certain: boolean): readonly T[] {
-    if (!items) return [];
-    const shelf = this.shelves.get(items) ?? new Shelf(items);
-    this.shelves.set(items, shelf);
-    return shelf.select(selector, certain);
+    return items ? this.selectable(items).select(selector, certain) : [];
   }
 }

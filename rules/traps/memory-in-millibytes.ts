@@ -6,7 +6,7 @@ import {
   parseQuantity,
   podTemplateOf,
   quoted,
-  unsafeFix,
+  valueFix,
   WORKLOADS,
 } from "../../src/api/index.ts";
 
@@ -71,6 +71,6 @@ function findingFor(amount: Field<string>, effect: string): Finding {
     effect,
     suggestion: meant,
     // Unsafe: `M` could be meant too.
-    fix: unsafeFix(`use ${quoted(meant)}`, { at: amount.location, op: "set", value: meant }),
+    fix: valueFix(amount.location, meant),
   };
 }

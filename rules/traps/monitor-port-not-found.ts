@@ -6,9 +6,9 @@ import {
   isUnknown,
   type Member,
   nearest,
+  perObject,
   quoted,
 } from "../../src/api/index.ts";
-import { once } from "./indexes.ts";
 import { LabelIndex, type Labelled } from "./label-index.ts";
 import { type Monitor, monitorFacts, SERVICE_MONITOR } from "./monitors.ts";
 import { describePorts } from "./port-names.ts";
@@ -19,7 +19,7 @@ interface Service extends ServiceFact, Labelled {
 }
 
 /** Undefined when some are unknown. */
-const portNamesOf = once((services: readonly Service[]): ReadonlySet<string | undefined> | undefined => {
+const portNamesOf = perObject((services: readonly Service[]): ReadonlySet<string | undefined> | undefined => {
   if (services.some(({ ports }) => !ports || ports.some(({ name }) => isUnknown(name)))) return undefined;
   return new Set(services.flatMap(({ ports = [] }) => ports.map(({ name }) => name)));
 });

@@ -8,10 +8,11 @@ import {
   type Location,
   type Member,
   meets,
+  perObject,
   quoted,
   unseenIn,
 } from "../../src/api/index.ts";
-import { indexBy, once } from "./indexes.ts";
+import { indexBy } from "./indexes.ts";
 import { LabelIndex, type Labelled } from "./label-index.ts";
 import { type Monitor, monitorFacts, POD_MONITOR, SERVICE_MONITOR } from "./monitors.ts";
 import { placeKey } from "./namespaces.ts";
@@ -33,7 +34,7 @@ function indexesOf(items: readonly Scraped[]): Indexes {
   return { byLabel: new LabelIndex(items), byName };
 }
 
-const scrapedIn = once((objects: Group) => ({
+const scrapedIn = perObject((objects: Group) => ({
   Service: indexesOf(
     objects
       .facts(serviceFacts)

@@ -11,13 +11,13 @@ import {
   listAt,
   type Member,
   type Path,
+  perObject,
   podTemplateOf,
   stringAt,
   unknownValue,
   valueAt,
   WORKLOADS,
 } from "../../src/api/index.ts";
-import { once } from "./indexes.ts";
 import { LabelIndex, type Labelled } from "./label-index.ts";
 
 interface ContainerPort {
@@ -127,7 +127,7 @@ function addedLabels({ header: { kind, name } }: Member): Labels {
   return Object.fromEntries((ADDED_LABELS[kind] ?? []).map((key) => [key, valueOf(key)]));
 }
 
-export const podsOf = once((objects: Group): readonly Pods[] =>
+export const podsOf = perObject((objects: Group): readonly Pods[] =>
   objects.facts(podFacts).map(({ member, fact }) => ({
     ...fact,
     member,
@@ -136,7 +136,7 @@ export const podsOf = once((objects: Group): readonly Pods[] =>
   })),
 );
 
-export const podIndexOf = once((objects: Group) => new LabelIndex(podsOf(objects)));
+export const podIndexOf = perObject((objects: Group) => new LabelIndex(podsOf(objects)));
 
 export function isJob({ member }: Pods): boolean {
   return member.header.kind === "Job" || member.header.kind === "CronJob";

@@ -9,13 +9,13 @@ import {
   meets,
   namespaceLabels,
   namespacesIn,
+  perObject,
   quoted,
   referencesIn,
 } from "../../src/api/index.ts";
 import { hostsMeet, type Listener, listenerFacts, ROUTES, routeHosts } from "./gateways.ts";
-import { once } from "./indexes.ts";
 
-const knownNamespaces = once(namespacesIn);
+const knownNamespaces = perObject(namespacesIn);
 
 type Refusal = Pick<Finding, "message" | "help" | "severity"> & { readonly field: string };
 

@@ -5,11 +5,12 @@ import {
   type Group,
   type Member,
   meets,
+  perObject,
   quoted,
   type Requirement,
   type Selector,
 } from "../../src/api/index.ts";
-import { indexBy, once } from "./indexes.ts";
+import { indexBy } from "./indexes.ts";
 import { LabelIndex } from "./label-index.ts";
 import { placeKey } from "./namespaces.ts";
 import { ADDED_LABELS, labelsAt, type Pods, podFacts, podIndexOf, podsOf } from "./pods.ts";
@@ -52,7 +53,7 @@ export default defineBatchRule({
   },
 });
 
-const byOwnLabels = once(
+const byOwnLabels = perObject(
   (objects: Group) => new LabelIndex(podsOf(objects).map((pods) => ({ ...pods, labels: pods.ownLabels, pods }))),
 );
 

@@ -1,10 +1,9 @@
-import { defineBatchRule, describeObject } from "../../src/api/index.ts";
-import { once } from "./indexes.ts";
+import { defineBatchRule, describeObject, perObject } from "../../src/api/index.ts";
 import { isJob, labelsAt, type Pods, podFacts, podIndexOf } from "./pods.ts";
 import { serviceFacts } from "./services.ts";
 
 /** A Job that declares the port may well be meant to serve it, so the one with the fewest ports is the suspect. */
-const mixOf = once((selected: readonly Pods[]) => ({
+const mixOf = perObject((selected: readonly Pods[]) => ({
   server: selected.find((pods) => pods.lasting && !isJob(pods)),
   jobs: selected.filter((pods) => isJob(pods) && pods.ports).sort((a, b) => portCount(a) - portCount(b)),
 }));

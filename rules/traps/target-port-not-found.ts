@@ -1,5 +1,12 @@
-import { defineBatchRule, describeObject, type Finding, type Member, nearest, quoted } from "../../src/api/index.ts";
-import { once } from "./indexes.ts";
+import {
+  defineBatchRule,
+  describeObject,
+  type Finding,
+  type Member,
+  nearest,
+  perObject,
+  quoted,
+} from "../../src/api/index.ts";
 import { isJob, type Pods, podFacts, podIndexOf } from "./pods.ts";
 import { describePorts, isPortName } from "./port-names.ts";
 import { serviceFacts } from "./services.ts";
@@ -9,16 +16,16 @@ const MESH_PORTS = new Set(["http-envoy-prom", "linkerd-admin", "linkerd-proxy"]
 
 const MOST_COMPARED = 200;
 
-const namesOf = once(({ ports = [] }: Pods) => ports.flatMap(({ name }) => name ?? []));
+const namesOf = perObject(({ ports = [] }: Pods) => ports.flatMap(({ name }) => name ?? []));
 
 /** As `http/TCP`. Undefined when some are unknown. */
-const portsOf = once((selected: readonly Pods[]): ReadonlySet<string> | undefined => {
+const portsOf = perObject((selected: readonly Pods[]): ReadonlySet<string> | undefined => {
   if (selected.some((pods) => !pods.ports)) return undefined;
   return new Set(selected.flatMap((pods) => pods.ports ?? []).map(({ name, protocol }) => `${name}/${protocol}`));
 });
 
 /** Injected containers may bring the port, and a Service that selects only Jobs may be meant for pods elsewhere. */
-const isCertain = once(
+const isCertain = perObject(
   (selected: readonly Pods[]) => !selected.some((pods) => pods.injected) && !selected.every(isJob),
 );
 

@@ -2,7 +2,7 @@ import { child, formatPath, isObject, valueAt } from "../base/json.ts";
 import { nearest } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
-import { type Finding, safeFix, spellingFix, unsafeFix } from "../model/finding.ts";
+import { type Finding, safeFix, spellingFix, unsafeFix, valueFix } from "../model/finding.ts";
 import { type Format, portName } from "../model/names.ts";
 import type { ObjectContext } from "./rule.ts";
 
@@ -43,7 +43,7 @@ export function nameOf(field: Field<unknown>): string {
 /** Offers another value for a field, if there is one to offer. */
 export function suggesting(field: Field<string>, suggestion: string | undefined, fixOf = unsafeFix): Extra {
   if (!suggestion) return {};
-  return { suggestion, fix: fixOf(`use ${quoted(suggestion)}`, { at: field.location, op: "set", value: suggestion }) };
+  return { suggestion, fix: valueFix(field.location, suggestion, fixOf) };
 }
 
 /**

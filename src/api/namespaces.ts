@@ -1,6 +1,7 @@
 import { grouped } from "../base/indexing.ts";
 import { type Json, jsonEquals, type Path, stringAt, valueAt } from "../base/json.ts";
 import type { Location } from "../model/finding.ts";
+import { APPLICATION } from "../model/gitops-kinds.ts";
 import { type Labels, labelsOf } from "../model/selectors.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { defineCollector, type Group, type Member } from "./batch-rule.ts";
@@ -14,7 +15,7 @@ interface Labelled {
 /** Argo CD labels the namespace that it creates for an Application. */
 export const namespaceLabels = defineCollector<Labelled, Json>({
   id: "namespace-labels",
-  kinds: ["Namespace", "Application.argoproj.io"],
+  kinds: ["Namespace", APPLICATION],
   collect({ raw }, { header }) {
     if (header.kind === "Namespace") {
       const path = ["metadata", "labels"];

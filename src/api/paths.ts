@@ -1,5 +1,5 @@
+import { fitsGlob } from "../base/glob.ts";
 import { child, isList, isObject, type Json, type JsonObject, stringAt } from "../base/json.ts";
-import { fitsGlob } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import { splitApiVersion } from "../model/object.ts";

@@ -75,3 +75,8 @@ function withShortCategories(pattern: string): string {
     sign ? `\\${sign}{${CATEGORIES.get(name) ?? name}}` : sequence,
   );
 }
+
+/** A pattern that matches this very text, in Go's syntax and in JavaScript's. */
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -35,17 +35,3 @@ export function asSentence(text: string): string {
 export function csvField(text: string): string {
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
-
-/** In the pattern, `*` stands for any text. It never backtracks, so no pattern can make it slow. */
-export function fitsGlob(text: string, pattern: string): boolean {
-  const [head = "", ...middle] = pattern.split("*");
-  const tail = middle.pop();
-  if (tail === undefined) return text === head;
-  let from = head.length;
-  for (const part of middle) {
-    const found = text.indexOf(part, from);
-    if (found < 0) return false;
-    from = found + part.length;
-  }
-  return text.startsWith(head) && text.endsWith(tail) && from <= text.length - tail.length;
-}

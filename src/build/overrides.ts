@@ -1,6 +1,7 @@
-import { isObject, type Json, listAt, type Path } from "../base/json.ts";
+import { isObject, type Json, listAt } from "../base/json.ts";
 import { type Built, revise, type Writer } from "../model/built.ts";
 import type { Location, Reported } from "../model/finding.ts";
+import { below } from "../model/finding.ts";
 import type { Tree } from "../model/tree.ts";
 import { unmasked } from "../model/unknown.ts";
 import { identify } from "./kustomize/identity.ts";
@@ -10,10 +11,6 @@ import { readSettings } from "./kustomize/settings-file.ts";
 export interface Override {
   readonly value: Json;
   readonly at: Location;
-}
-
-export function below(at: Location, ...path: Path): Location {
-  return { ...at, path: [...at.path, ...path] };
 }
 
 /** For what stands `depth` steps deep in the result, and is written at `at`. */

@@ -4,7 +4,7 @@ import { absolute, inFolder, isWithin } from "../base/paths.ts";
 import type { ChartFiles } from "../model/chart.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
-import { isChart } from "../model/tree-walk.ts";
+import { isChart, isManifestName } from "../model/tree-walk.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { newAllowance, withSubchartsUnpacked } from "./archive.ts";
 import { readHelmignore } from "./helmignore.ts";
@@ -100,6 +100,6 @@ function lackingLocals(tree: Tree, chart: string): Map<string, string> {
 /** What a file is to Helm, by its path in the chart. */
 export function partOfChart(name: string): "crd" | "template" | undefined {
   const own = name.replace(/^(?:charts\/[^/]+\/)+/, "");
-  if (own.startsWith("crds/")) return /\.(?:ya?ml|json)$/i.test(own) ? "crd" : undefined;
+  if (own.startsWith("crds/")) return isManifestName(own) ? "crd" : undefined;
   return own.startsWith("templates/") && !/\/_[^/]*$|NOTES\.txt$/.test(own) ? "template" : undefined;
 }

@@ -1,5 +1,5 @@
 import { baseName } from "../base/paths.ts";
-import { compileRegex } from "../base/regex.ts";
+import { compileRegex, literalPattern } from "../base/regex.ts";
 
 /** Whether Helm leaves out a path, given from the chart's top. */
 export type Helmignore = (path: string, isFolder: boolean) => boolean;
@@ -29,6 +29,6 @@ function regexOf(pattern: string): string {
   return pattern.replace(/\[[^\]]+\]|\\?[^\w/-]|\\./g, (part) => {
     if (part === "*") return "[^/]*";
     if (part === "?") return "[^/]";
-    return part.length > 2 ? part : part.slice(-1).replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+    return part.length > 2 ? part : literalPattern(part.slice(-1));
   });
 }

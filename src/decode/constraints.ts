@@ -2,7 +2,7 @@ import { isList, isObject, type Json, type JsonObject, jsonEquals, stringify } f
 import { compileRegex } from "../base/regex.ts";
 import { nearest } from "../base/spelling.ts";
 import { counted, listed, quoted } from "../base/text.ts";
-import { spellingFix } from "../model/finding.ts";
+import { spellingFix, valueFix } from "../model/finding.ts";
 import type { Schema } from "../model/schema.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { type Attempt, checkAlternatives } from "./alternatives.ts";
@@ -54,7 +54,7 @@ export function checkEnum(value: Json, allowed: readonly Json[], walk: Walk): bo
   const wanted = listed(more > 1 ? [...choices.slice(0, MOST_CHOICES_SHOWN), `one of ${more} more`] : choices);
   const message = `${nameAt(at.path)} is ${shown(value)}, and must be ${wanted}`;
   const fixOf = typeof value === "string" && suggestion && spellingFix(value, suggestion, words);
-  const fix = fixOf ? fixOf(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
+  const fix = fixOf ? valueFix(at, suggestion, fixOf) : undefined;
   addFault(walk, "invalid-value", { at, message, suggestion, fix }, { blocksCel: true, isNewChoice: !suggestion });
   return true;
 }

@@ -47,7 +47,7 @@ export function correlate(old: Json, value: Json, root: Schema): (path: Path) =>
       isSame(
         isOrdered ? child(before, step) : counterpart(before, after, schema, step),
         child(after, step),
-        below(schema, step),
+        schemaAt(schema, step),
       );
     const verdict = isList(before) === isList(after) && steps.length === earlier.length && steps.every(matches);
     verdicts.set(after, new Map([[before, verdict]]));
@@ -59,7 +59,7 @@ export function correlate(old: Json, value: Json, root: Schema): (path: Path) =>
     for (const step of path) {
       const next = counterpart(before, after, schema, step);
       if (next === undefined) return { isUnchanged: isSame(before, after, schema) };
-      [before, after, schema] = [next, child(after, step), below(schema, step)];
+      [before, after, schema] = [next, child(after, step), schemaAt(schema, step)];
     }
     return { value: before, isUnchanged: isSame(before, after, schema) };
   };
@@ -70,6 +70,6 @@ function stepsOf(value: Json): (string | number)[] {
 }
 
 /** The schema one step down, or one that allows anything. */
-export function below(schema: Schema, step: string | number): Schema {
+export function schemaAt(schema: Schema, step: string | number): Schema {
   return (typeof step === "number" ? schema.items : (propertyOf(schema, step) ?? valuesOf(schema))) ?? {};
 }

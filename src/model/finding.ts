@@ -1,5 +1,6 @@
 import type { Json, Path } from "../base/json.ts";
 import { isSureSlip } from "../base/spelling.ts";
+import { quoted } from "../base/text.ts";
 import type { ObjectId } from "./object.ts";
 
 export const OUTCOMES = ["rejected", "dropped", "out-of-order", "breaks", "deprecated", "policy", "unchecked"] as const;
@@ -101,6 +102,11 @@ export function unsafeFix(title: string, ...patches: Patch[]): Fix {
   return { title, safety: "unsafe", patches };
 }
 
+/** Puts another value in the place of the one that is written, if there is one to put. */
+export function valueFix(at: Location, value: string | undefined, fixOf = unsafeFix): Fix | undefined {
+  return value ? fixOf(`use ${quoted(value)}`, { at, op: "set", value }) : undefined;
+}
+
 /** Safe only when the suggestion is the one sensible reading of what is written. */
 export function spellingFix(written: string, meant: string, candidates: Iterable<string>): typeof safeFix {
   return isSureSlip(written, meant, candidates) ? safeFix : unsafeFix;
@@ -132,4 +138,9 @@ export function firstFew<T extends Pick<Finding, "message" | "severity">>(findin
     ...findings.slice(0, most),
     { ...worst, message: `${worst.message} (more findings follow, and are not listed)` },
   ];
+}
+
+/** A place beneath another. */
+export function below(at: Location, ...path: Path): Location {
+  return { ...at, path: [...at.path, ...path] };
 }

@@ -55,3 +55,15 @@ export function meets(labels: Labels, { key, values, negated = false }: Requirem
   if (!values) return !negated;
   return isUnknown(value) ? undefined : values.includes(value) !== negated;
 }
+
+/** False only when it is sure that a selector of `matchLabels` and `matchExpressions` leaves these labels out. */
+export function maySelect(selector: Json, labels: Json): boolean {
+  const written = child(selector, "matchLabels");
+  const pairs = Object.entries(isObject(written) ? written : {}).map(
+    ([key, value]): Json => ({ key, operator: "In", values: [value] }),
+  );
+  return [...pairs, ...listAt(selector, "matchExpressions")].every((expression) => {
+    const requirement = holdsUnknown(expression) ? undefined : requirementOf(expression);
+    return !requirement || meets(labelsOf(labels), requirement) !== false;
+  });
+}

@@ -1,5 +1,5 @@
-import { absolute, folderOf, inFolder, isWithin, relativeTo } from "../base/paths.ts";
-import { compileRegex, type Regex } from "../base/regex.ts";
+import { globPattern } from "../base/glob.ts";
+import { absolute, baseName, folderOf, inFolder, isWithin, relativeTo } from "../base/paths.ts";
 import type { Tree } from "./tree.ts";
 
 export const KUSTOMIZATION_NAMES: readonly string[] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -19,7 +19,7 @@ export function foldersAbove(tree: Tree, path: string): string[] {
   return folders;
 }
 
-function isManifestName(path: string): boolean {
+export function isManifestName(path: string): boolean {
   return /\.(?:ya?ml|json)$/i.test(path);
 }
 
@@ -49,32 +49,6 @@ export function walk(
   };
   enter(top, 0);
   return found;
-}
-
-const GLOB_TOKEN = /\\.|\*\*\/|\*+|\[[!^]?[^\]]+\]|./gs;
-const BRACES = new Map([
-  ["{", { source: "(?:", depth: 1 }],
-  [",", { source: "|", depth: 0 }],
-  ["}", { source: ")", depth: -1 }],
-]);
-
-/**
- * A pattern with `*`, `?`, `[a-z]`, `[!a]` and `{a,b}`. `star` is what a `*` may stand for: where that is no slash, a
- * `**` stands for any folders. A malformed pattern matches nothing.
- */
-export function globPattern(glob: string, star: "[^/]*" | ".*"): Regex {
-  let depth = 0;
-  const source = glob.replace(GLOB_TOKEN, (token) => {
-    if (token === "**/") return star === ".*" ? ".*/" : "(?:.*/)?";
-    if (token[0] === "*") return token === "*" ? star : ".*";
-    if (token === "?") return star.slice(0, -1);
-    if (token[0] === "[" && token.length > 1) return token.replace(/^\[!/, "[^");
-    const brace = token === "{" || depth > 0 ? BRACES.get(token) : undefined;
-    depth += brace?.depth ?? 0;
-    return brace?.source ?? token.slice(-1).replace(/[.+*?^$()|[\]{}\\]/, "\\$&");
-  });
-  const regex = compileRegex(`^${source}$`);
-  return "test" in regex ? regex : { test: () => false };
 }
 
 /** The folders that a path with wildcards stands for. */
@@ -111,4 +85,8 @@ export function isListed(tree: Tree, path: string): boolean {
     folder = absolute(folder, name);
   }
   return true;
+}
+
+export function isKustomizationName(path: string): boolean {
+  return KUSTOMIZATION_NAMES.includes(baseName(path));
 }

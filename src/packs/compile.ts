@@ -5,7 +5,7 @@ import { WORKLOADS } from "../api/workloads.ts";
 import { type Json, type JsonObject, stringAt } from "../base/json.ts";
 import { listed, quoted } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
-import { type Finding, severityOf, unsafeFix } from "../model/finding.ts";
+import { type Finding, severityOf, valueFix } from "../model/finding.ts";
 import { splitGroupKind } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
 import { unknownValue } from "../model/unknown.ts";
@@ -91,7 +91,7 @@ function findingFor(entry: PackEntry, scope: Scope, unsure: boolean): Finding {
     help: entry.help && scope.render(entry.help),
     severity: unsure && severity === "error" ? "warning" : severity,
     suggestion,
-    fix: suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined,
+    fix: valueFix(at, suggestion),
   };
 }
 

@@ -1,6 +1,6 @@
 import { fieldsAt } from "../api/paths.ts";
+import { fitsGlob } from "../base/glob.ts";
 import { isList, type Json } from "../base/json.ts";
-import { fitsGlob } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
 import type { Guards, Patterns } from "./entry.ts";
 

@@ -5,8 +5,8 @@ import { ANY_NAMESPACE, type Need, REFERENCES, type Reference } from "../api/ref
 import { findingFor } from "../api/references/findings.ts";
 import { isClusterScopedKind, referencesIn } from "../api/references/view.ts";
 import type { Kinds, ObjectContext } from "../api/rule.ts";
+import { fitsGlob } from "../base/glob.ts";
 import { type Json, startsWithPath } from "../base/json.ts";
-import { fitsGlob } from "../base/text.ts";
 import type { Field } from "../model/field.ts";
 import type { RuleInfo } from "../model/finding.ts";
 import { splitApiVersion, splitGroupKind } from "../model/object.ts";

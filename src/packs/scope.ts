@@ -10,6 +10,7 @@ import {
   setKey,
   stringify,
 } from "../base/json.ts";
+import { perObject } from "../base/lazy.ts";
 import { compileExpression } from "../cel/expression.ts";
 import { Field } from "../model/field.ts";
 import { asWritten, isUnknown, unknownValue } from "../model/unknown.ts";
@@ -136,14 +137,10 @@ function shown(value: Json | undefined): string {
   return line.length > LONGEST_SHOWN ? `${line.slice(0, LONGEST_SHOWN)}...` : line;
 }
 
-const maskedLists = new WeakMap<readonly JsonObject[], Json>();
-
 /** Objects elsewhere come as written. Their variables are unknown, and so are the values of Secrets. */
-function masked(objects: readonly JsonObject[]): Json {
-  const list = maskedLists.get(objects) ?? objects.map((object) => mask(object, object.kind === "Secret", []));
-  maskedLists.set(objects, list);
-  return list;
-}
+const masked = perObject(
+  (objects: readonly JsonObject[]): Json => objects.map((object) => mask(object, object.kind === "Secret", [])),
+);
 
 function mask(value: Json, isSecret: boolean, path: Path): Json {
   if (isList(value)) return value.map((item) => mask(item, isSecret, path));

@@ -1,5 +1,6 @@
 import { child, isObject, type Json, listAt, type Path, setKey, stringAt, stringsAt, valueAt } from "../base/json.ts";
 import { inFolder } from "../base/paths.ts";
+import { APPLICATION_SET } from "../model/gitops-kinds.ts";
 import { describeObject, headerOf, idText } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
 import { shown } from "../model/tree-walk.ts";
@@ -7,7 +8,6 @@ import type { ArgoSource, ClusterId, Declaration, Unit } from "../model/unit.ts"
 import { asWritten, holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { expandApplicationSet } from "./application-sets/index.ts";
 import { valueFilesOf } from "./contents/value-files.ts";
-import { APPLICATION_SET } from "./declarations.ts";
 import { type Applied, placesOf, type Reading } from "./reading.ts";
 import { branchOf, type Claim, folderAt, foldersFor, repositoryOf } from "./sources.ts";
 

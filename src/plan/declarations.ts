@@ -2,6 +2,7 @@ import { digest } from "../base/digest.ts";
 import { child, objectsAt, stringAt, stringify, valueAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { type WholeBuild, wholeGap } from "../model/built.ts";
+import { APPLICATION, APPLICATION_SET, FLUX_INSTANCE, FLUX_KUSTOMIZATION } from "../model/gitops-kinds.ts";
 import { headerOf, splitGroupKind } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Declaration, Unit } from "../model/unit.ts";
@@ -9,10 +10,8 @@ import { objectsIn } from "../yaml/objects.ts";
 import { placeInChart } from "./charts.ts";
 import { mayBeKept } from "./secrecy.ts";
 
-export const FLUX_INSTANCE = "FluxInstance.fluxcd.controlplane.io";
-export const APPLICATION_SET = "ApplicationSet.argoproj.io";
-export const FLUX_KINDS = ["Kustomization.kustomize.toolkit.fluxcd.io", FLUX_INSTANCE];
-export const DECLARING = [...FLUX_KINDS, "Application.argoproj.io", APPLICATION_SET];
+export const FLUX_KINDS = [FLUX_KUSTOMIZATION, FLUX_INSTANCE];
+export const DECLARING = [...FLUX_KINDS, APPLICATION, APPLICATION_SET];
 
 export type Build = (unit: Unit) => WholeBuild;
 

@@ -1,6 +1,7 @@
 import { child, isObject, type Json, type JsonObject, objectsAt, stringAt, valueAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { isWithin } from "../base/paths.ts";
+import { GIT_REPOSITORY } from "../model/gitops-kinds.ts";
 import { headerOf } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
 import { foldersAbove } from "../model/tree-walk.ts";
@@ -11,7 +12,6 @@ import { branchOf, type Claim, folderAt, foldersFor, isTop, repositoryOf } from 
 
 /** The name that `flux bootstrap` gives the repository that it writes to. */
 const BOOTSTRAP = "flux-system";
-const GIT_REPOSITORY = "GitRepository.source.toolkit.fluxcd.io";
 
 interface GitSource {
   readonly repository?: string;

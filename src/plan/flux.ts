@@ -1,9 +1,9 @@
 import { type JsonObject, listAt, objectsAt, stringAt, valueAt } from "../base/json.ts";
 import { inFolder } from "../base/paths.ts";
+import { FLUX_INSTANCE } from "../model/gitops-kinds.ts";
 import { describeObject, headerOf } from "../model/object.ts";
 import type { ClusterId, FluxSource, Unit, VariableSource } from "../model/unit.ts";
 import { asWritten, holdsUnknown, isUnknown } from "../model/unknown.ts";
-import { FLUX_INSTANCE } from "./declarations.ts";
 import { fluxClaim } from "./flux-sources.ts";
 import { type Applied, type Place, placesOf, type Reading } from "./reading.ts";
 import type { Claim } from "./sources.ts";

@@ -1,8 +1,8 @@
 import { addTo } from "../base/indexing.ts";
 import { ALWAYS } from "../base/memo.ts";
-import { baseName, folderOf } from "../base/paths.ts";
+import { folderOf } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
-import { KUSTOMIZATION_NAMES, kustomizationFile } from "../model/tree-walk.ts";
+import { isKustomizationName, kustomizationFile } from "../model/tree-walk.ts";
 import { hasTemplateActions } from "../template/signs.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { parentChart, placeInChart } from "./charts.ts";
@@ -73,7 +73,7 @@ export function readGraph(tree: Tree): Graph {
     const chart = placeInChart(tree, path)?.chart;
     if (chart) parents.push(partId("chart", chart));
     const folder = folderOf(path);
-    const isOwn = KUSTOMIZATION_NAMES.includes(baseName(path)) && (index("").folders.has(folder) || !tree.typeOf(path));
+    const isOwn = isKustomizationName(path) && (index("").folders.has(folder) || !tree.typeOf(path));
     return isOwn ? [...parents, partId("kustomization", folder)] : parents;
   }
 
@@ -131,7 +131,7 @@ export function unlistedFiles({ tree, kustomizations, linksOf }: Graph): string[
 }
 
 export function kustomizationFiles(tree: Tree): string[] {
-  return tree.files().filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file)));
+  return tree.files().filter((file) => isKustomizationName(file));
 }
 
 const FOLLOWED: ReadonlySet<Purpose> = new Set(["resource", "component", "plugin"]);

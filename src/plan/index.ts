@@ -1,6 +1,6 @@
 import { inFolder, isWithin } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
-import { shown, walk } from "../model/tree-walk.ts";
+import { isManifestName, shown, walk } from "../model/tree-walk.ts";
 import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
 import { partId, splitPartId } from "./parts.ts";
 import { fileUnit } from "./plain-units.ts";
@@ -53,7 +53,7 @@ export function openPlan(tree: Tree, options: PlanOptions): Plan {
   }
 
   const isManifest = (file: string): boolean =>
-    /\.(?:ya?ml|json)$/i.test(file) && tree.typeOf(file) === "file" && !tree.ignored(file);
+    isManifestName(file) && tree.typeOf(file) === "file" && !tree.ignored(file);
 
   function roleOf(file: string): Role {
     if (!repository) return "literal";

@@ -2,11 +2,10 @@ import { grouped } from "../base/indexing.ts";
 import { child, isObject, type JsonObject, objectsAt, stringAt } from "../base/json.ts";
 import { memoised } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
-import { baseName } from "../base/paths.ts";
 import type { Location } from "../model/finding.ts";
 import { headerOf, splitGroupKind } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
-import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
+import { isKustomizationName } from "../model/tree-walk.ts";
 import type { ClusterId, Unit } from "../model/unit.ts";
 import { isUnknown } from "../model/unknown.ts";
 import { objectsIn } from "../yaml/objects.ts";
@@ -56,7 +55,7 @@ function giversOf(tree: Tree, key: string, namesIn: (file: string) => readonly s
 }
 
 function namesWrittenIn(tree: Tree, file: string): string[] {
-  const isKustomization = KUSTOMIZATION_NAMES.includes(baseName(file));
+  const isKustomization = isKustomizationName(file);
   if (isKustomization && !tree.text(file)?.includes("Generator")) return [];
   return objectsIn(tree, file).flatMap(({ value }) => {
     const generated = (key: string, kind: string): string[] =>

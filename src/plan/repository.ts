@@ -2,7 +2,7 @@ import { grouped } from "../base/indexing.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { baseName, folderOf } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
-import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
+import { isKustomizationName } from "../model/tree-walk.ts";
 import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
 import { expectationsReader } from "./expectations.ts";
 import { readGitOps } from "./gitops.ts";
@@ -68,7 +68,7 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
 
   /** Whatever a file of that name holds, it is the kustomization of a folder that Flux or Argo CD applies. */
   const builtFrom = (file: string): DeclaredUnit[] =>
-    KUSTOMIZATION_NAMES.includes(baseName(file)) ? takers.of(partId("kustomization", folderOf(file))) : [];
+    isKustomizationName(file) ? takers.of(partId("kustomization", folderOf(file))) : [];
 
   function takersOf(file: string): UnitId[] {
     const part = partId("file", file);

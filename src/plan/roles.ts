@@ -1,5 +1,5 @@
-import { baseName, folderOf } from "../base/paths.ts";
-import { foldersAbove, KUSTOMIZATION_NAMES, shown } from "../model/tree-walk.ts";
+import { folderOf } from "../base/paths.ts";
+import { foldersAbove, isKustomizationName, shown } from "../model/tree-walk.ts";
 import type { Role } from "../model/unit.ts";
 import { placeInChart } from "./charts.ts";
 import type { Graph } from "./graph.ts";
@@ -31,8 +31,7 @@ export function loneRoleReader(graph: Graph): (file: string) => LoneRole {
 
 /** What a file is to the kustomizations and the chart that take it in. Nothing when none does. */
 export function roleInGraph(graph: Graph, file: string): Role | undefined {
-  if (KUSTOMIZATION_NAMES.includes(baseName(file)) && graph.kustomizations().has(folderOf(file)))
-    return "kustomization";
+  if (isKustomizationName(file) && graph.kustomizations().has(folderOf(file))) return "kustomization";
   const purposes = graph
     .mentionsOf(file)
     .map(({ by, purpose }) => (purpose === "resource" && givesPlugins(graph, by) ? "plugin" : purpose));

@@ -1,7 +1,7 @@
+import { globPattern } from "../base/glob.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { absolute, folderOf } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
-import { globPattern } from "../model/tree-walk.ts";
 
 type TestRole = "test-step" | "fragment";
 

@@ -2,10 +2,9 @@ import { digest } from "../base/digest.ts";
 import { addTo } from "../base/indexing.ts";
 import { formatPath } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
-import { baseName } from "../base/paths.ts";
 import type { Diagnostic, Place } from "../model/report.ts";
 import type { Tree } from "../model/tree.ts";
-import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
+import { isKustomizationName, isManifestName } from "../model/tree-walk.ts";
 import { asWritten } from "../model/unknown.ts";
 import { createLocator } from "../yaml/locate.ts";
 import { isSecretKind, maskLine, secretLines } from "./secrets.ts";
@@ -34,9 +33,9 @@ export function locate(findings: readonly Traced[], tree: Tree): Diagnostic[] {
 
 function spotsIn(file: string, text: string, places: readonly Written[]): Spot[] {
   const locator = createLocator(text);
-  const implied = isKustomization(file) ? "Kustomization" : undefined;
+  const implied = isKustomizationName(file) ? "Kustomization" : undefined;
   // What a generator reads into a ConfigMap has no kind to say what it is.
-  const isText = !implied && !/\.(?:ya?ml|json)$/i.test(file);
+  const isText = !implied && !isManifestName(file);
   const isBesideSecrets = secretLines(text);
   return places.map((at) => {
     const span = at.span ?? locator.spanOf(at);
@@ -51,10 +50,6 @@ function spotsIn(file: string, text: string, places: readonly Written[]): Spot[]
       at.inside && at.kind && !/^(?:Kustomization|Component)$/.test(at.kind) && !isSecretKind(at.kind) ? [] : at.path;
     return { ...span, excerpt: isMasked ? maskLine(line, at.kind ?? implied, at.span ? undefined : path) : line };
   });
-}
-
-function isKustomization(file: string): boolean {
-  return KUSTOMIZATION_NAMES.includes(baseName(file));
 }
 
 function diagnosticOf(finding: Traced, spotOf: (at: Written) => Spot): Diagnostic {
@@ -79,7 +74,7 @@ function diagnosticOf(finding: Traced, spotOf: (at: Written) => Spot): Diagnosti
     suggestion,
     resource,
     aliases,
-    setting: isKustomization(at.object.file) ? formatPath(at.path) : undefined,
+    setting: isKustomizationName(at.object.file) ? formatPath(at.path) : undefined,
     schema,
     related: related?.map((other) => ({
       file: other.at.object.file,

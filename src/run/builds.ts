@@ -1,6 +1,7 @@
 import { digest } from "../base/digest.ts";
 import { UsageError } from "../base/errors.ts";
 import { stringify } from "../base/json.ts";
+import { perObject } from "../base/lazy.ts";
 import { buildArgo } from "../build/argocd/index.ts";
 import type { BuildContext } from "../build/builder.ts";
 import { withExpectations } from "../build/expectations.ts";
@@ -11,7 +12,7 @@ import { buildRelease, installed } from "../build/helm/release.ts";
 import { kustomize } from "../build/kustomize/index.ts";
 import { maskPlaceholders } from "../build/placeholders.ts";
 import { internalError } from "../engine/failure.ts";
-import type { Build, Built, WholeBuild } from "../model/built.ts";
+import type { Build, WholeBuild } from "../model/built.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
 import type { ReleaseSource, Role, Unit } from "../model/unit.ts";
@@ -44,10 +45,9 @@ export interface Answers {
 
 export function openBuilds(context: BuildContext, answers: Answers): Builds {
   const { tree } = context;
-  const keys = new WeakMap<Unit, string>();
-  const whole = (unit: Unit): WholeBuild => {
-    if (!keys.has(unit)) keys.set(unit, digest(stringify([unit.source, restrictsLoading(unit)])));
-    return tree.memo.get("build", keys.get(unit) ?? "", () => {
+  const keyOf = perObject((unit: Unit) => digest(stringify([unit.source, restrictsLoading(unit)])));
+  const whole = (unit: Unit): WholeBuild =>
+    tree.memo.get("build", keyOf(unit), () => {
       try {
         const build = buildUnit(unit, context, answers);
         return { ...build, objects: Array.from(build.objects, build.isFinal ? (object) => object : masked) };
@@ -57,7 +57,6 @@ export function openBuilds(context: BuildContext, answers: Answers): Builds {
         return { objects: [], findings, isComplete: false };
       }
     });
-  };
   return { context, whole, once: (unit) => (isPlain(unit) ? buildUnit(unit, context, answers) : whole(unit)) };
 }
 
@@ -97,10 +96,5 @@ function restrictsLoading({ source, applier }: Unit): boolean {
   return source.kind === "kustomization" && !!applier?.startsWith("kubectl");
 }
 
-const maskedForms = new WeakMap<Built, Built>();
-
 /** A base's objects reach many units unchanged. */
-function masked(object: Built): Built {
-  if (!maskedForms.has(object)) maskedForms.set(object, maskPlaceholders(object));
-  return maskedForms.get(object) ?? object;
-}
+const masked = perObject(maskPlaceholders);

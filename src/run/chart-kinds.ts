@@ -1,6 +1,7 @@
 import type { Implied } from "../api/rule.ts";
 import { grouped } from "../base/indexing.ts";
 import { child, isObject, type JsonObject, valueAt } from "../base/json.ts";
+import { perObject } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { mergeLayers } from "../build/helm/layers.ts";
 import { loadChart, missingDependencies } from "../charts/chart.ts";
@@ -113,13 +114,10 @@ export function openChartKinds({ tree, plan, releases, settings }: Repository): 
   };
 }
 
-const guesses = new WeakMap<KindSchema, KindSchema>();
-
 /** The cluster may have the CRD from elsewhere, so it counts for as much as a catalog's. */
-function asGuess(schema: KindSchema): KindSchema {
-  if (!guesses.has(schema)) guesses.set(schema, { ...schema, origin: { ...schema.origin, source: "catalog" } });
-  return guesses.get(schema) ?? schema;
-}
+const asGuess = perObject(
+  (schema: KindSchema): KindSchema => ({ ...schema, origin: { ...schema.origin, source: "catalog" } }),
+);
 
 /** The charts from elsewhere that a release installs: its own or, for a chart of the repository, its dependencies. */
 function pinsWithValues(

@@ -1,5 +1,6 @@
-import { addTo } from "../base/indexing.ts";
+import { grouped } from "../base/indexing.ts";
 import { jsonEquals, sharedSteps, stringAt } from "../base/json.ts";
+import { perObject } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { relativeTo } from "../base/paths.ts";
 import type { Built } from "../model/built.ts";
@@ -72,16 +73,9 @@ export function openCrds(repository: Repository): RepositoryCrds {
   };
 }
 
-const crdIndexes = new WeakMap<readonly Built[], Map<string, Built[]>>();
-
-function crdIndexOf(objects: readonly Built[]): ReadonlyMap<string, Built[]> {
-  let index = crdIndexes.get(objects);
-  if (!index) {
-    index = new Map();
-    for (const object of objects) {
-      if (isCrd(object.value)) addTo(index, stringAt(object.value, "spec", "names", "kind") ?? "", object);
-    }
-    crdIndexes.set(objects, index);
-  }
-  return index;
-}
+const crdIndexOf = perObject((objects: readonly Built[]) =>
+  grouped(
+    objects.filter(({ value }) => isCrd(value)),
+    ({ value }) => stringAt(value, "spec", "names", "kind"),
+  ),
+);

@@ -1,4 +1,5 @@
 import { digest } from "../base/digest.ts";
+import { perObject } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { checkBuilt, senderOf } from "../engine/built.ts";
 import { schemaOf } from "../engine/object.ts";
@@ -41,12 +42,7 @@ function schemaKey(kind: KindSchema): string {
   return kind.builtin ? "" : `${kind.origin.source} ${kind.origin.label} ${kind.origin.file ? digestOf(kind) : ""}`;
 }
 
-const digests = new WeakMap<object, string>();
-
-function digestOf(value: Built["value"] | KindSchema): string {
-  if (!digests.has(value)) digests.set(value, digest(textOf(value)));
-  return digests.get(value) ?? "";
-}
+const digestOf = perObject((value: Built["value"] | KindSchema) => digest(textOf(value)));
 
 function textOf(value: Built["value"] | KindSchema): string {
   try {

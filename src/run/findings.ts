@@ -1,10 +1,10 @@
 import { grouped } from "../base/indexing.ts";
-import { baseName, relativeTo } from "../base/paths.ts";
+import { relativeTo } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
 import { SKIPPED_ROLES } from "../build/documents.ts";
 import type { Location } from "../model/finding.ts";
 import type { Coverage, Diagnostic } from "../model/report.ts";
-import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
+import { isKustomizationName } from "../model/tree-walk.ts";
 import type { Unit } from "../model/unit.ts";
 import { readClusterSetup } from "../plan/cluster-setup.ts";
 import { excused } from "../report/excuses.ts";
@@ -79,7 +79,7 @@ export function notesOn(project: Project, files: readonly string[]): string[] {
   const isGiven = ({ at }: { at: Location }): boolean => given.has(at.object.file);
   const elsewhere = unitsReading(
     project,
-    files.filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file))),
+    files.filter((file) => isKustomizationName(file)),
   )
     .filter(({ anchor }) => given.has(anchor))
     .flatMap(({ id }) => project.each.resultOf(id).findings)

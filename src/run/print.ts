@@ -1,7 +1,7 @@
-import { baseName, folderOf } from "../base/paths.ts";
+import { folderOf } from "../base/paths.ts";
 import { type Built, type WholeBuild, wholeGap } from "../model/built.ts";
 import type { Diagnostic } from "../model/report.ts";
-import { KUSTOMIZATION_NAMES, kustomizationFile } from "../model/tree-walk.ts";
+import { isKustomizationName, kustomizationFile } from "../model/tree-walk.ts";
 import { locate } from "../report/locate.ts";
 import { mergeFindings } from "../report/merge.ts";
 import { traceFinding } from "../report/trace.ts";
@@ -41,7 +41,7 @@ export function printoutOf(selection: Selection, path: string): Printout {
 
 function buildsOf({ project, files }: Selection, path: string): WholeBuild[] {
   const { tree, plan, builds, literal } = project;
-  const folder = KUSTOMIZATION_NAMES.includes(baseName(path)) ? folderOf(path) : path;
+  const folder = isKustomizationName(path) ? folderOf(path) : path;
   if (!literal && kustomizationFile(tree, folder))
     return [builds.context.kustomize({ folder, restrictsLoading: true })];
   const declared = plan

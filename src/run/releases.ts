@@ -3,22 +3,21 @@ import { identityOf } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { baseName } from "../base/paths.ts";
 import { remoteArgoReleases } from "../build/helm/argocd.ts";
-import { type Found, fluxRelease, HELM_RELEASE, type Surroundings } from "../build/helm/flux.ts";
-import { RESOURCE_SET, resourcesOfSet } from "../build/helm/resource-sets.ts";
+import { type Found, fluxRelease, type Surroundings } from "../build/helm/flux.ts";
+import { resourcesOfSet } from "../build/helm/resource-sets.ts";
 import { wholeGap } from "../model/built.ts";
+import { APPLICATION, APPLICATION_SET, HELM_RELEASE, RESOURCE_SET } from "../model/gitops-kinds.ts";
 import { headerOf, splitGroupKind } from "../model/object.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
-import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
+import { isKustomizationName } from "../model/tree-walk.ts";
 import type { ClusterId, Declaration, Unit, UnitId } from "../model/unit.ts";
 import { expandApplicationSet } from "../plan/application-sets/index.ts";
 import { destinationCluster } from "../plan/argocd.ts";
-import { APPLICATION_SET } from "../plan/declarations.ts";
 import { filesGiving, mayBeSame } from "../plan/lookup.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Builds } from "./builds.ts";
 
-const APPLICATION = "Application.argoproj.io";
 export const DECLARING_RELEASES = [HELM_RELEASE, APPLICATION, APPLICATION_SET, RESOURCE_SET];
 
 /** The Helm releases of a repository. They hold values, so they are never kept on disk. */
@@ -45,9 +44,7 @@ function declaringFiles(tree: Tree): string[] {
 function filesWithReleases(tree: Tree, hasCharts: (file: string) => boolean): string[] {
   const building = tree
     .files()
-    .filter(
-      (file) => baseName(file) === "Chart.yaml" || (KUSTOMIZATION_NAMES.includes(baseName(file)) && hasCharts(file)),
-    );
+    .filter((file) => baseName(file) === "Chart.yaml" || (isKustomizationName(file) && hasCharts(file)));
   return [...declaringFiles(tree), ...building];
 }
 

@@ -3,6 +3,7 @@ import { causeOf, UsageError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
 import type { Options } from "../model/options.ts";
 import type { Diagnostic } from "../model/report.ts";
+import { isManifestName } from "../model/tree-walk.ts";
 import { remark } from "../report/locate.ts";
 import type { Project } from "./project.ts";
 
@@ -62,7 +63,7 @@ function changedBeside({ earlier, tree }: Project, asked: readonly Given[], { ag
   for (const { path, absence } of asked) if (absence && !files.some((file) => isWithin(path, file))) throw absence;
   const wide = asked.filter(({ isFolder, absence }) => isFolder || absence);
   const isAsked = (file: string): boolean => !!deleted || wide.some(({ path }) => isWithin(path, file));
-  return files.filter((file) => isAsked(file) && (!tree.typeOf(file) || !/\.(?:ya?ml|json)$/i.test(file)));
+  return files.filter((file) => isAsked(file) && (!tree.typeOf(file) || !isManifestName(file)));
 }
 
 export function givenAt(path: string, written: string): Given {

@@ -1,5 +1,5 @@
+import { globPattern } from "../base/glob.ts";
 import type { Header } from "../model/object.ts";
-import { globPattern } from "../model/tree-walk.ts";
 import { asWritten } from "../model/unknown.ts";
 
 function nameOf({ kind, namespace, name }: Header): string {

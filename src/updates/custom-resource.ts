@@ -4,7 +4,7 @@ import type { Verdict } from "../cel/verdict.ts";
 import { checkConstraints } from "../decode/constraints.ts";
 import { pruneResource } from "../decode/prune.ts";
 import { type Fault, startWalk } from "../decode/walk.ts";
-import { below, correlate } from "../model/correlation.ts";
+import { correlate, schemaAt } from "../model/correlation.ts";
 import { type Reported, reported } from "../model/finding.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { KindSchema } from "../model/schema.ts";
@@ -87,7 +87,7 @@ function findingOf(verdict: Verdict, id: ObjectId, kind: KindSchema, object: Jso
   if (outcome === "unchecked") return reported("cel-unchecked", outcome, { at, message });
   if (transition?.before === undefined) return reported("cel-rule", outcome, { at, message, help });
   const { site, before, after } = transition;
-  const changes = differencesAt([], before, after, site.reduce(below, kind.schema));
+  const changes = differencesAt([], before, after, site.reduce(schemaAt, kind.schema));
   const named = changes.map((change) => ({ ...change, path: [...site, ...change.path] }));
   // A rule on a whole struct is about one of its fields, which its text names.
   const isNamed = (key: unknown): boolean => typeof key === "string" && `${message} ${help}`.includes(key);

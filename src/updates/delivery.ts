@@ -1,5 +1,6 @@
 import { type JsonObject, valueAt } from "../base/json.ts";
 import type { Location } from "../model/finding.ts";
+import { below } from "../model/finding.ts";
 import { CRD, headerOf, type ObjectId } from "../model/object.ts";
 import type { Unit } from "../model/unit.ts";
 import { FLUX, fluxLeavesAlone, fluxMark, isArgoHook, isHelmHook, SYNC_OPTIONS, syncOptionsOf } from "./marks.ts";
@@ -55,7 +56,7 @@ function byFlux({ unit: { source }, id, before, after }: Sending): Delivery {
   if (mark) return { methods, recreates: "when-refused", forcedAt: { object: id, path: mark } };
   if (source.kind !== "flux" || valueAt(source.declaration.object, ["spec", "force"]) !== true) return { methods };
   const { at } = source.declaration;
-  return { methods, recreates: "when-refused", forcedAt: { ...at, path: [...at.path, "spec", "force"] } };
+  return { methods, recreates: "when-refused", forcedAt: below(at, "spec", "force") };
 }
 
 function byArgo({ unit, id, before, after }: Sending): Delivery {

@@ -1,5 +1,5 @@
 import { child, identityOf, isList, isObject, type Json, type Path, valueAt } from "../base/json.ts";
-import { below } from "../model/correlation.ts";
+import { schemaAt } from "../model/correlation.ts";
 import { readQuantity, roundUp } from "../model/quantity.ts";
 import type { Schema } from "../model/schema.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
@@ -22,7 +22,7 @@ const MOST_DIFFERENCES = 50;
 /** Where two defaulted objects differ at or beneath a path, as the server compares them: quantities by value. */
 export function differencesAt(path: Path, before: Json, after: Json, root: Schema): Difference[] {
   const found: Difference[] = [];
-  const schema = path.reduce(below, root);
+  const schema = path.reduce(schemaAt, root);
   compare({ path, before: valueAt(before, path), after: valueAt(after, path) }, schema, found);
   return found;
 }
@@ -54,7 +54,7 @@ function compareMaps(place: Difference, schema: Schema, found: Difference[]): vo
     for (const key of keys) {
       if (schema.title === "PodSpec" && key === "serviceAccount") continue;
       const inner = { path: [...path, key], before: child(before, key), after: child(after, key) };
-      compare(inner, below(schema, key), found);
+      compare(inner, schemaAt(schema, key), found);
     }
   }
 }
@@ -68,7 +68,7 @@ function compareLists(
 ): void {
   const at = (index: number): Difference[] => {
     const inner: Difference[] = [];
-    compare({ path: [...path, index], before: before[index], after: after[index] }, below(schema, index), inner);
+    compare({ path: [...path, index], before: before[index], after: after[index] }, schemaAt(schema, index), inner);
     return inner;
   };
   if (before.length === after.length) {

@@ -1,8 +1,8 @@
+import { globPattern } from "../base/glob.ts";
 import { child, type Json, listAt, type Path, stringAt } from "../base/json.ts";
 import { pointerKeys } from "../base/pointer.ts";
 import { compileRegex } from "../base/regex.ts";
 import { type Header, splitApiVersion } from "../model/object.ts";
-import { globPattern } from "../model/tree-walk.ts";
 import type { Unit } from "../model/unit.ts";
 
 const ANY_ITEM = "[]";

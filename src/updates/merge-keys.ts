@@ -1,5 +1,5 @@
 import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
-import { below } from "../model/correlation.ts";
+import { schemaAt } from "../model/correlation.ts";
 import type { Schema } from "../model/schema.ts";
 
 /** The field by which client-side apply pairs the items of a list, if it does. */
@@ -16,7 +16,7 @@ export function unkeyedItem(
 ): { path: Path; key: string } | undefined {
   if (isObject(stored) && isObject(after)) {
     for (const name in after) {
-      const found = unkeyedItem(child(stored, name), after[name], below(schema, name), [...path, name]);
+      const found = unkeyedItem(child(stored, name), after[name], schemaAt(schema, name), [...path, name]);
       if (found) return found;
     }
   }
@@ -26,7 +26,7 @@ export function unkeyedItem(
   for (const [index, item] of after.entries()) {
     const name = child(item, key);
     if (isObject(item) && name === undefined) return { path: [...path, index], key };
-    const found = unkeyedItem(held.get(name), item, below(schema, index), [...path, index]);
+    const found = unkeyedItem(held.get(name), item, schemaAt(schema, index), [...path, index]);
     if (found) return found;
   }
   return undefined;

@@ -1,6 +1,6 @@
 import { grouped } from "../base/indexing.ts";
 import { child, identityOf, isList, isObject, type Json, type JsonObject, jsonEquals, setKey } from "../base/json.ts";
-import { below, itemKey } from "../model/correlation.ts";
+import { itemKey, schemaAt } from "../model/correlation.ts";
 import type { KindSchema, Schema } from "../model/schema.ts";
 import { mergeKeyOf } from "./merge-keys.ts";
 
@@ -66,7 +66,7 @@ function mergeMap(forms: Forms, schema: Schema, method: Method, notes = schema):
     const inner = { stored: child(stored, key), before: child(forms.before, key), after: child(after, key) };
     const isPlainSelector =
       method === "server-side" && schema.title === "ReplicationControllerSpec" && key === "selector";
-    const field = isPlainSelector ? ATOMIC : below(schema, key);
+    const field = isPlainSelector ? ATOMIC : schemaAt(schema, key);
     const value = mergeValue(inner, field, method);
     if (value !== undefined) setKey(map, key, value);
   }
@@ -84,7 +84,7 @@ function mergeByKeys({ stored, before, after }: Forms<readonly Json[]>, schema: 
   return after.map((item) => {
     const key = itemKey(item, schema);
     const forms = { stored: held?.get(key), before: owned?.get(key), after: item };
-    return mergeValue(forms, below(schema, 0), "server-side") ?? item;
+    return mergeValue(forms, schemaAt(schema, 0), "server-side") ?? item;
   });
 }
 
@@ -94,7 +94,7 @@ function mergeByKey(lists: Forms<readonly Json[]>, schema: Schema, key: string):
   const [stored, before] = [byKey(lists.stored), byKey(lists.before)];
   const mergeItem = (forms: Forms): Json =>
     isObject(forms.stored) && isObject(forms.after)
-      ? mergeMap(forms, below(schema, 0), "client-side", schema)
+      ? mergeMap(forms, schemaAt(schema, 0), "client-side", schema)
       : withoutNulls(forms.after ?? null);
   const results = new Map<string, Json[]>();
   for (const [name, after] of byKey(lists.after)) {

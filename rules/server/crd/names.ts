@@ -6,7 +6,7 @@ import {
   type Field,
   type Format,
   quoted,
-  unsafeFix,
+  valueFix,
 } from "../../../src/api/index.ts";
 
 const APPROVAL = "api-approved.kubernetes.io";
@@ -40,9 +40,7 @@ export function checkNames(crd: Field<CustomResourceDefinition>, check: Checks):
 
 function checkObjectName(name: Field<string>, wanted: string, check: Checks): void {
   if (name.value === wanted) return;
-  const fix = name.present
-    ? unsafeFix(`use ${quoted(wanted)}`, { at: name.location, op: "set", value: wanted })
-    : undefined;
+  const fix = name.present ? valueFix(name.location, wanted) : undefined;
   check.invalid(name, `\`name\` must be ${quoted(wanted)}: the plural name, a dot and the group`, {
     suggestion: wanted,
     fix,

@@ -1,17 +1,22 @@
 import { type Json, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
-import { absolute, baseName } from "../../base/paths.ts";
+import { absolute } from "../../base/paths.ts";
 import type { Batch } from "../../model/batch.ts";
+import {
+  APPLICATION,
+  FLUX_INSTANCE,
+  FLUX_KUSTOMIZATION,
+  HELM_RELEASE,
+  RESOURCE_SET,
+} from "../../model/gitops-kinds.ts";
 import { headerOf } from "../../model/object.ts";
-import { KUSTOMIZATION_NAMES, walk } from "../../model/tree-walk.ts";
+import { isKustomizationName, walk } from "../../model/tree-walk.ts";
 import { asWritten } from "../../model/unknown.ts";
 import { readEmbeddedYaml } from "../../yaml/embedded.ts";
 import { objectsIn } from "../../yaml/objects.ts";
 import type { BatchContext, Group, Member } from "../batch-rule.ts";
 
-const KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
-const RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
 /** They make any objects from templates. */
-const MAKERS = ["ResourceSet.fluxcd.controlplane.io", "GitOpsSet.templates.weave.works", "Application.argoproj.io"];
+const MAKERS = [RESOURCE_SET, "GitOpsSet.templates.weave.works", APPLICATION];
 /** What a project publishes for all its users holds CRDs and a controller, and no Flux object of this cluster. */
 const PUBLISHED = /crd|\/releases\/(?:latest\/)?download\/|fluxcd\/flux2\/manifests|gateway-api/i;
 const CHART_OF_OBJECTS = /flux2?-sync|(?:^|[-/])(?:raw|itscontained|tenants?|resources|bootstrap)$/;
@@ -35,8 +40,8 @@ export function isClosed(kind: string, objects: Group, context: BatchContext): b
   return (
     (objects.batches.some((batch) => isRoot(batch, objects)) || isSyncedByChart(objects, context)) &&
     objects.batches.every((batch) => !batch.incomplete || lacksOnlyPublished(batch, context)) &&
-    objects.ofKind(KUSTOMIZATION).every(isAccountedFor) &&
-    !objects.ofKind(RELEASE).some((member) => mayHoldAnything(context.sent(member).spec))
+    objects.ofKind(FLUX_KUSTOMIZATION).every(isAccountedFor) &&
+    !objects.ofKind(HELM_RELEASE).some((member) => mayHoldAnything(context.sent(member).spec))
   );
 }
 
@@ -51,15 +56,15 @@ function isRoot({ id, source }: Batch, objects: Group): boolean {
   const { object, at } = source.declaration;
   const isOwn = ({ batch }: Member): boolean => batch.id === id;
   const isInstance = (member: Member): boolean => member.id.file === at.object.file;
-  if (objects.ofKind("FluxInstance.fluxcd.controlplane.io").some(isInstance)) return true;
+  if (objects.ofKind(FLUX_INSTANCE).some(isInstance)) return true;
   const [kind, name = ""] = ["kind", "name"].map((key) => stringAt(object, "spec", "sourceRef", key));
   const hasSource = objects.find(`${kind}.source.toolkit.fluxcd.io`, name).length > 0;
-  return hasSource && objects.find(KUSTOMIZATION, headerOf(object).name ?? "").some(isOwn);
+  return hasSource && objects.find(FLUX_KUSTOMIZATION, headerOf(object).name ?? "").some(isOwn);
 }
 
 /** The operator's chart makes the FluxInstance, and every file at the path that it syncs is one of this cluster's. */
 function isSyncedByChart(objects: Group, { sent, tree }: BatchContext): boolean {
-  const paths = objects.find(RELEASE, "flux-instance").flatMap((release) => {
+  const paths = objects.find(HELM_RELEASE, "flux-instance").flatMap((release) => {
     const { spec } = sent(release);
     const maps = listAt(spec, "valuesFrom").flatMap((from) => objects.find("ConfigMap", stringAt(from, "name") ?? ""));
     const taken = maps.map(
@@ -76,7 +81,7 @@ function isSyncedByChart(objects: Group, { sent, tree }: BatchContext): boolean 
   if (path === undefined || paths.some((other) => other !== path)) return false;
   const files = walk(tree, absolute(tree.root, `./${path}`), () => "enter");
   const own = new Set(objects.members.map(({ id }) => id.file));
-  return files.length > 0 && files.every((file) => own.has(file) || KUSTOMIZATION_NAMES.includes(baseName(file)));
+  return files.length > 0 && files.every((file) => own.has(file) || isKustomizationName(file));
 }
 
 function lacksOnlyPublished({ anchor }: Batch, { tree }: BatchContext): boolean {

@@ -1,6 +1,7 @@
 import { grouped } from "../../base/indexing.ts";
 import { once } from "../../base/lazy.ts";
 import { isPluralOf } from "../../base/spelling.ts";
+import { HELM_RELEASE } from "../../model/gitops-kinds.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import type { BatchContext, Group, Member, Removed } from "../batch-rule.ts";
 import { ANY_NAMESPACE, type Need } from "./facts.ts";
@@ -39,7 +40,6 @@ export type Evidence = { readonly isCertain: boolean } & (
 const SETTINGS = ["Secret", "ConfigMap"];
 /** Few of these are made by hand, and many namespaces use one. */
 const SHARED = /^(?:Service$|Gateway\.|Middleware\.)/;
-const RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
 /** Among more unused objects than this, a likeness is chance. */
 const MOST_COMPARED = 500;
 const COMMON_USERS = 4;
@@ -170,7 +170,7 @@ export class Scales {
 
   /** A chart's Service is not in view, but mostly has the name of its release. */
   private otherRelease(link: Link): Evidence | undefined {
-    const [target, another] = this.view.named(RELEASE, link.name);
+    const [target, another] = this.view.named(HELM_RELEASE, link.name);
     const homes =
       target && this.view.makersOf({ ...link, namespace: undefined }).filter(({ member }) => member === target.member);
     const home = homes?.[0];

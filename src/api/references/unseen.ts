@@ -2,8 +2,10 @@ import { grouped } from "../../base/indexing.ts";
 import { child, isList, isObject, type Json, stringAt } from "../../base/json.ts";
 import { memoised, once } from "../../base/lazy.ts";
 import { folderOf } from "../../base/paths.ts";
+import { literalPattern } from "../../base/regex.ts";
 import { isBuiltinGroup } from "../../model/groups.ts";
 import { splitGroupKind } from "../../model/object.ts";
+import { isKustomizationName } from "../../model/tree-walk.ts";
 import type { BatchContext, Group, Member } from "../batch-rule.ts";
 import { WORKLOADS } from "../workloads.ts";
 import { isClosed } from "./closed.ts";
@@ -18,7 +20,6 @@ const RELEASES = /^(?:HelmRelease\.helm\.toolkit\.fluxcd\.io|Application(?:Set)?
 const NAMELESS = new Set(
   "labels matchLabels selector image volumeMounts ports path chart chartRef dependsOn destination".split(" "),
 );
-const GENERATORS = /\/[Kk]ustomization(?:\.ya?ml)?$/;
 /** Each search reads every file of the cluster. */
 const MOST_SEARCHES = 500;
 
@@ -134,12 +135,14 @@ export class Unseen {
   /** Nothing once there have been too many searches. */
   private mentioning(name: string): readonly Member[] | undefined {
     if (!this.mentions.has(name) && this.mentions.size < MOST_SEARCHES) {
-      const escaped = name.replace(/\W/g, "\\$&");
       // A single word is in any prose, and so counts only where it ends a value or a line.
-      const word = new RegExp(`(?<![\\w.-])${escaped}${name.includes("-") ? "(?![\\w-])" : "[\"']?$"}`, "m");
+      const word = new RegExp(
+        `(?<![\\w.-])${literalPattern(name)}${name.includes("-") ? "(?![\\w-])" : "[\"']?$"}`,
+        "m",
+      );
       const { tree, sent } = this.context;
       // The content of a generated object is in other files than its own.
-      const mayHold = (file: string): boolean => GENERATORS.test(file) || tree.text(file)?.includes(name) === true;
+      const mayHold = (file: string): boolean => isKustomizationName(file) || tree.text(file)?.includes(name) === true;
       const holders = [...this.speakers()].flatMap(([file, members]) => (mayHold(file) ? members : []));
       const speaks = (member: Member): boolean => {
         const { metadata, ...body } = sent(member);

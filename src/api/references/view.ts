@@ -1,5 +1,6 @@
+import { fitsGlob } from "../../base/glob.ts";
 import { addTo, grouped } from "../../base/indexing.ts";
-import { fitsGlob } from "../../base/text.ts";
+import { perObject } from "../../base/lazy.ts";
 import type { Location } from "../../model/finding.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import type { Group, Member } from "../batch-rule.ts";
@@ -209,10 +210,4 @@ function targetsOf(member: Member, objects: Group): Target[] {
   return [{ kind, name: patternOf(name), namespace, member, isMade, isUnsure: false, parts, at }, ...made];
 }
 
-const views = new WeakMap<Group, References>();
-
-export function referencesIn(objects: Group): References {
-  const view = views.get(objects) ?? new References(objects);
-  views.set(objects, view);
-  return view;
-}
+export const referencesIn = perObject((objects: Group) => new References(objects));

@@ -1,9 +1,10 @@
 import { stringAt } from "../../base/json.ts";
 import { type Built, type Gap, wholeGap, withGaps } from "../../model/built.ts";
+import { below } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import type { ArgoSource, Declaration } from "../../model/unit.ts";
 import type { Builder } from "../builder.ts";
-import { below, withDefaultNamespace } from "../overrides.ts";
+import { withDefaultNamespace } from "../overrides.ts";
 import { buildSource } from "./sources.ts";
 
 const NEVER_SENT: Gap = {

@@ -3,7 +3,7 @@ import { ALWAYS } from "../../base/memo.ts";
 import { baseName } from "../../base/paths.ts";
 import { listed, quoted } from "../../base/text.ts";
 import type { WholeBuild } from "../../model/built.ts";
-import { type Location, type Reported, reported } from "../../model/finding.ts";
+import { below, type Location, type Reported, reported } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
 import { isChart, kustomizationFile, shown, walk } from "../../model/tree-walk.ts";
@@ -14,7 +14,7 @@ import type { BuildContext } from "../builder.ts";
 import { buildOfBadPath, failure, notBuilt } from "../declared-path.ts";
 import { readManifests, skippedFinding } from "../files.ts";
 import { argoRelease } from "../helm/argocd.ts";
-import { below, editKustomization } from "../overrides.ts";
+import { editKustomization } from "../overrides.ts";
 import { withOptions } from "./kustomization.ts";
 
 const effect = "Argo CD cannot generate the manifests, and syncs nothing";

@@ -1,4 +1,4 @@
-import { globPattern } from "../../model/tree-walk.ts";
+import { globPattern } from "../../base/glob.ts";
 
 /** `${name}`, or `${name` with an operator and its arguments. The offsets are those of the text. */
 export interface Expansion {

@@ -1,7 +1,7 @@
 import { child, listAt, stringAt, valueAt } from "../../base/json.ts";
 import { quoted } from "../../base/text.ts";
 import { type Built, type Gap, wholeGap, withGaps } from "../../model/built.ts";
-import { type Reported, reported } from "../../model/finding.ts";
+import { below, type Reported, reported } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import { trace } from "../../model/trace.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -10,7 +10,7 @@ import { asWritten, isUnknown } from "../../model/unknown.ts";
 import { fluxContents } from "../../plan/contents/flux.ts";
 import type { Builder } from "../builder.ts";
 import { buildOfBadPath, failure } from "../declared-path.ts";
-import { below, withMetadata } from "../overrides.ts";
+import { withMetadata } from "../overrides.ts";
 import { isEncrypted, maskCiphertext, maskPlaceholders, maskStrings } from "../placeholders.ts";
 import { erasesUndefined, mutatesKustomizations } from "./installation.ts";
 import { kustomizationOf } from "./kustomization.ts";

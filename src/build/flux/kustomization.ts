@@ -1,11 +1,12 @@
 import { child, isObject, type Json, type JsonObject, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
 import { absolute, inFolder, relativeTo } from "../../base/paths.ts";
 import type { Built } from "../../model/built.ts";
+import { below } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { FluxSource } from "../../model/unit.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import type { FluxContents } from "../../plan/contents/flux.ts";
-import { below, type Edited, editKustomization, setEntry, setSetting } from "../overrides.ts";
+import { type Edited, editKustomization, setEntry, setSetting } from "../overrides.ts";
 import { lostKeys, rewritten } from "./rewriting.ts";
 
 const SETTINGS = { targetNamespace: "namespace", namePrefix: "namePrefix", nameSuffix: "nameSuffix" };

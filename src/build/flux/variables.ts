@@ -1,8 +1,8 @@
 import { child, isObject, type Json, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
 import type { Location } from "../../model/finding.ts";
+import { below } from "../../model/finding.ts";
 import type { FluxSource } from "../../model/unit.ts";
 import { asWritten, isUnknown, unknownValue } from "../../model/unknown.ts";
-import { below } from "../overrides.ts";
 
 export interface Variable {
   /** Null when it is not known. */

@@ -2,13 +2,13 @@ import { child, isObject, type Json, listAt, type Path, stringAt } from "../../b
 import { absolute, baseName, folderOf, isWithin } from "../../base/paths.ts";
 import type { ChartPin } from "../../model/chart.ts";
 import type { Location } from "../../model/finding.ts";
+import { below } from "../../model/finding.ts";
 import type { DeclaredRelease, InlineValues, Parameter, PinnedRelease, Release } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";
 import { isChart } from "../../model/tree-walk.ts";
 import type { ArgoSource, Declaration } from "../../model/unit.ts";
 import { asWritten, holdsUnknown, isUnknown } from "../../model/unknown.ts";
 import { sourcesOf } from "../../plan/argocd.ts";
-import { below } from "../overrides.ts";
 import { isUnseen, unseenValues, valuesInText } from "./values.ts";
 
 interface Source {

@@ -16,6 +16,7 @@ import { parameterPath, parameterValue, withValueAt } from "../../charts/paramet
 import { type Built, wholeGap } from "../../model/built.ts";
 import type { ChartPin } from "../../model/chart.ts";
 import type { Location } from "../../model/finding.ts";
+import { below } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import type { DeclaredRelease, InlineValues } from "../../model/release.ts";
 import { trace } from "../../model/trace.ts";
@@ -24,10 +25,8 @@ import { isChart } from "../../model/tree-walk.ts";
 import type { Declaration } from "../../model/unit.ts";
 import { isUnknown, unknownValue } from "../../model/unknown.ts";
 import { objectsIn } from "../../yaml/objects.ts";
-import { below } from "../overrides.ts";
 import { isUnseen, unseenValues, valuesInText } from "./values.ts";
 
-export const HELM_RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
 const SOURCES = "source.toolkit.fluxcd.io";
 
 export interface Found {

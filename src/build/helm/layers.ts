@@ -2,9 +2,9 @@ import { type JsonObject, type Path, startsWithPath, valueAt } from "../../base/
 import { mayHoldMore, mergeValues, overUnknown, UNKNOWN_VALUES } from "../../charts/merge.ts";
 import { parameterPath, parameterValue, withValueAt } from "../../charts/parameters.ts";
 import type { Location } from "../../model/finding.ts";
+import { below } from "../../model/finding.ts";
 import type { InlineValues, PinnedRelease } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";
-import { below } from "../overrides.ts";
 import { isUnseen, valuesInFile } from "./values.ts";
 
 /** `defaults`: the `values.yaml` of a chart in the repository. */

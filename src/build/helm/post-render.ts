@@ -1,5 +1,6 @@
 import { child, listAt, type Path, valueAt } from "../../base/json.ts";
 import type { WholeBuild } from "../../model/built.ts";
+import { below } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Declaration } from "../../model/unit.ts";
 import { unmasked } from "../../model/unknown.ts";
@@ -10,7 +11,7 @@ import { type Resource, resourceOf } from "../kustomize/resource.ts";
 import { finalForm } from "../kustomize/resources.ts";
 import { Setting } from "../kustomize/setting.ts";
 import { ownSteps } from "../kustomize/steps.ts";
-import { below, withMetadata, writerAt } from "../overrides.ts";
+import { withMetadata, writerAt } from "../overrides.ts";
 
 /** All that a post-renderer has of a kustomization. */
 const SETTINGS = ["patches", "images"];

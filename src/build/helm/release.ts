@@ -1,10 +1,10 @@
 import type { WholeBuild } from "../../model/built.ts";
+import { HELM_RELEASE } from "../../model/gitops-kinds.ts";
 import { headerOf } from "../../model/object.ts";
 import type { DeclaredRelease, Release } from "../../model/release.ts";
 import { holdsUnknown } from "../../model/unknown.ts";
 import type { BuildContext } from "../builder.ts";
 import { withDefaultNamespace } from "../overrides.ts";
-import { HELM_RELEASE } from "./flux.ts";
 import { postRendered } from "./post-render.ts";
 
 const LONGEST_NAME = 53;

@@ -1,11 +1,11 @@
 import { isObject, listAt } from "../../base/json.ts";
 import { wholeGap } from "../../model/built.ts";
+import { below } from "../../model/finding.ts";
+import { RESOURCE_SET } from "../../model/gitops-kinds.ts";
 import { headerOf } from "../../model/object.ts";
-import { below } from "../overrides.ts";
 import { maskStrings } from "../placeholders.ts";
 import type { Found } from "./flux.ts";
 
-export const RESOURCE_SET = "ResourceSet.fluxcd.controlplane.io";
 const INPUT = { reason: "template", cause: "takes an input" } as const;
 
 /** The objects that the Flux Operator makes of a ResourceSet, with its inputs unknown. None for any other object. */

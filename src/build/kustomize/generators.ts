@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject, valueAt } from "../../base/json.t
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
 import type { Gap, Writer } from "../../model/built.ts";
-import { type Finding, unsafeFix } from "../../model/finding.ts";
+import { type Finding, valueFix } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import { needsQuotes, withBareKey } from "./bare-keys.ts";
 import { nameOf } from "./duplicates.ts";
@@ -130,7 +130,7 @@ export function absorb(
     const message = `${describe(resource.id)} is there already, so \`behavior\` must be \`merge\` or \`replace\``;
     const at = behavior.isSet ? behavior.where() : nameOf(resource);
     const suggestion = behavior.text === "create" ? undefined : nearest(behavior.text, BEHAVIORS);
-    const fix = suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
+    const fix = valueFix(at, suggestion);
     site.fail({ at, message, related, suggestion, fix });
   }
   return resources.map((one) => (one === old ? overlaid(old, resource, behavior.text !== "replace") : one));

@@ -2,7 +2,7 @@ import { isList, isObject } from "../../base/json.ts";
 import { absolute } from "../../base/paths.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
-import { type Reported, unsafeFix } from "../../model/finding.ts";
+import { type Reported, valueFix } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
 import { kustomizationFile } from "../../model/tree-walk.ts";
 import { unreadableFinding } from "../../yaml/problems.ts";
@@ -55,7 +55,7 @@ function setsNothing(root: Setting): boolean {
 function headerFindings(root: Setting): Reported[] {
   const wrong = (setting: Setting, message: string, suggestion: string | undefined): Reported[] => {
     const at = setting.where();
-    const fix = suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
+    const fix = valueFix(at, suggestion);
     return [failure({ at, message, suggestion, fix })];
   };
   const [kind, apiVersion] = [root.at("kind"), root.at("apiVersion")];

@@ -3,7 +3,7 @@ import { absolute, baseName, folderOf, isWithin } from "../../base/paths.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
 import type { Built, Gap, Use } from "../../model/built.ts";
-import { type Finding, type Location, type Reported, reported, unsafeFix } from "../../model/finding.ts";
+import { type Finding, type Location, type Reported, reported, valueFix } from "../../model/finding.ts";
 import { idText } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
 import { isListed } from "../../model/tree-walk.ts";
@@ -177,7 +177,7 @@ export class Loader implements Site {
       const beside = near && written.replace(/[^/]+(?=\/*$)/, () => near);
       const suggestion = isOfSecret(setting) ? beside : nearestPath(tree, this.folder, written);
       const value = suggestion && setting.text.slice(0, -written.length) + suggestion;
-      const fix = value ? unsafeFix(`use ${quoted(value)}`, { at, op: "set", value }) : undefined;
+      const fix = valueFix(at, value);
       const hint = written.includes("*") ? ": kustomize takes no wildcards" : "";
       const mayBeSecret = isOfSecret(setting) && !near && !/^[\w./-]*\.[a-z]{2,10}$/.test(written);
       this.fail({

@@ -1,7 +1,7 @@
 import { addTo } from "../../base/indexing.ts";
 import { child, isList, isObject, type Json, listAt, type Path, startsWithPath } from "../../base/json.ts";
 import { withItems, withKey } from "../../base/json-edit.ts";
-import { memoised } from "../../base/lazy.ts";
+import { memoised, perObject } from "../../base/lazy.ts";
 import { quoted } from "../../base/text.ts";
 import type { Writer } from "../../model/built.ts";
 import { trace } from "../../model/trace.ts";
@@ -20,17 +20,10 @@ interface Link {
 /** The objects that may have been renamed or moved, by each name that they have had. */
 type Renamed = ReadonlyMap<string, readonly Resource[]>;
 
-const linksByKind = new WeakMap<readonly NameReference[], (kind: string) => readonly Link[]>();
-
-function linksOf(references: readonly NameReference[]): (kind: string) => readonly Link[] {
-  let links = linksByKind.get(references);
-  if (!links) {
-    const all = references.flatMap((target) => target.referrers.map((spec) => ({ target, spec })));
-    links = memoised((kind: string) => all.filter(({ spec }) => !spec.kind || spec.kind === kind));
-    linksByKind.set(references, links);
-  }
-  return links;
-}
+const linksOf = perObject((references: readonly NameReference[]) => {
+  const all = references.flatMap((target) => target.referrers.map((spec): Link => ({ target, spec })));
+  return memoised((kind: string) => all.filter(({ spec }) => !spec.kind || spec.kind === kind));
+});
 
 /** Makes each field that holds an earlier name of an object hold its last one. It runs once, when the build ends. */
 export function followRenames(

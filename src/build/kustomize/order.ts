@@ -1,7 +1,7 @@
 import { once } from "../../base/lazy.ts";
 import { nearest } from "../../base/spelling.ts";
-import { compareText, quoted } from "../../base/text.ts";
-import { unsafeFix } from "../../model/finding.ts";
+import { compareText } from "../../base/text.ts";
+import { valueFix } from "../../model/finding.ts";
 import type { Gvk, Identity } from "./identity.ts";
 import type { Resource } from "./resource.ts";
 import type { Setting } from "./setting.ts";
@@ -49,7 +49,7 @@ export function sorted(resources: readonly Resource[], sortOptions: Setting, sit
   if (sortOptions.isSet && !ORDERS.includes(order.text)) {
     const at = order.where();
     const suggestion = nearest(order.text, ORDERS);
-    const fix = suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
+    const fix = valueFix(at, suggestion);
     site.fail({ at, message: "`sortOptions.order` must be `fifo` or `legacy`", suggestion, fix });
   }
   if (keepsOrder(sortOptions)) {

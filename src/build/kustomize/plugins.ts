@@ -1,6 +1,6 @@
 import { nearest } from "../../base/spelling.ts";
 import { listed, quoted } from "../../base/text.ts";
-import { unsafeFix } from "../../model/finding.ts";
+import { valueFix } from "../../model/finding.ts";
 import type { BuildContext } from "../builder.ts";
 import { affixTransformer } from "./affixes.ts";
 import { inflate } from "./charts.ts";
@@ -88,7 +88,7 @@ function builtIn<T>(config: Setting, table: Readonly<Record<string, T>>, role: s
   if (!Object.hasOwn(table, kind.text)) {
     const at = kind.where();
     const suggestion = nearest(kind.text, Object.keys(table));
-    const fix = suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
+    const fix = valueFix(at, suggestion);
     loader.fail({ at, message: `kustomize has no built-in ${role} ${quoted(kind.text)}`, suggestion, fix });
     return undefined;
   }

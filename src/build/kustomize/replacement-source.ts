@@ -3,7 +3,7 @@ import { isEmpty } from "../../base/json.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
 import { type Gap, wholeGap } from "../../model/built.ts";
-import { type Finding, unsafeFix } from "../../model/finding.ts";
+import { type Finding, valueFix } from "../../model/finding.ts";
 import { describeObject } from "../../model/object.ts";
 import { nameOf } from "./duplicates.ts";
 import { lookUp, stepsOf } from "./field-paths.ts";
@@ -111,6 +111,6 @@ export function notFound(setting: Setting, subject: string, resources: readonly 
       ? "an object of that name is there: compare its API version and namespace"
       : undefined,
     suggestion,
-    fix: suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined,
+    fix: valueFix(at, suggestion),
   };
 }

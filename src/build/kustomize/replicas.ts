@@ -1,7 +1,7 @@
 import { valueAt } from "../../base/json.ts";
 import { nearest } from "../../base/spelling.ts";
 import { listed, quoted } from "../../base/text.ts";
-import { type Finding, unsafeFix } from "../../model/finding.ts";
+import { type Finding, valueFix } from "../../model/finding.ts";
 import { nameOf } from "./duplicates.ts";
 import { type Edit, edited, editFields, type FieldSpec, mustBeScalar } from "./field-specs.ts";
 import { isOfKind } from "./identity.ts";
@@ -48,7 +48,7 @@ function noMatch(name: Setting, specs: readonly FieldSpec[], resources: readonly
     at,
     message: `\`replicas\` names ${quoted(name.text)}, and the build has no ${kinds} of that name`,
     suggestion,
-    fix: suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined,
+    fix: valueFix(at, suggestion),
     related: namesake && [{ at: nameOf(namesake), label: `this is a ${namesake.id.kind}` }],
   };
 }

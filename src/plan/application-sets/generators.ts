@@ -1,16 +1,7 @@
-import {
-  child,
-  identityOf,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  listAt,
-  type Path,
-  stringAt,
-} from "../../base/json.ts";
+import { child, identityOf, isList, isObject, type Json, type JsonObject, listAt, type Path } from "../../base/json.ts";
 import { mergePatch } from "../../base/merge-patch.ts";
 import { quoted } from "../../base/text.ts";
+import { maySelect } from "../../model/selectors.ts";
 import { holdsUnknown, isUnknown } from "../../model/unknown.ts";
 import { entryOf, isOpen, opened } from "../../template/values.ts";
 import { readEntries } from "../../yaml/read.ts";
@@ -171,24 +162,4 @@ function withValues(
       ? { values: isOpen(parameters) && isObject(rendered) ? opened(rendered) : rendered }
       : flattened(rendered, "values")),
   };
-}
-
-/** False only when it is sure that a label selector leaves these parameters out. */
-export function maySelect(selector: Json, flat: JsonObject): boolean {
-  const labels = child(selector, "matchLabels");
-  const tests = Object.entries(isObject(labels) ? labels : {}).map(
-    ([key, value]): Json => ({ key, operator: "In", values: [value] }),
-  );
-  return [...tests, ...listAt(selector, "matchExpressions")].every((test) => {
-    const value = entryOf(flat, stringAt(test, "key") ?? "");
-    if (isUnknown(value) || holdsUnknown(test)) return true;
-    const isIn = value !== undefined && listAt(test, "values").includes(value);
-    const answers: JsonObject = {
-      In: isIn,
-      NotIn: !isIn,
-      Exists: value !== undefined,
-      DoesNotExist: value === undefined,
-    };
-    return child(answers, stringAt(test, "operator") ?? "") !== false;
-  });
 }

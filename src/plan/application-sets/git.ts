@@ -1,8 +1,8 @@
+import { globPattern } from "../../base/glob.ts";
 import { child, isList, isObject, type Json, type JsonObject, listAt, type Path, stringAt } from "../../base/json.ts";
 import { baseName, folderOf, inFolder, relativeTo } from "../../base/paths.ts";
 import { compareText, quoted } from "../../base/text.ts";
 import type { Tree } from "../../model/tree.ts";
-import { globPattern } from "../../model/tree-walk.ts";
 import { holdsUnknown } from "../../model/unknown.ts";
 import { readEntries } from "../../yaml/read.ts";
 import { filesMatching } from "../contents/value-files.ts";

@@ -12,7 +12,7 @@ import {
 import { mergePatch } from "../../base/merge-patch.ts";
 import { absolute } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
-import { type Finding, type Reported, reported } from "../../model/finding.ts";
+import { below, type Finding, type Reported, reported } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Declaration } from "../../model/unit.ts";
 import { isUnknown } from "../../model/unknown.ts";
@@ -43,7 +43,7 @@ export function expandApplicationSet(set: Declaration, tree: Tree, topOf: Expans
   const patch = stringAt(object, "spec", "templatePatch");
   const namespace = stringAt(object, "metadata", "namespace") ?? null;
   const header = { apiVersion: "argoproj.io/v1alpha1", kind: "Application", metadata: { namespace } };
-  const at = { ...set.at, path: [...set.at.path, ...TEMPLATE] };
+  const at = below(set.at, ...TEMPLATE);
   const applications: Declaration[] = [];
   const names = new Set<string>();
   let isComplete = !isUnknown(valueAt(object, ["spec", "generators"]));
@@ -90,7 +90,7 @@ function expansionOf(
     : plainRenderer;
   const add = (rule: string, path: Path, finding: Omit<Finding, "at">): void => {
     const key = formatPath(path);
-    const place = { ...at, path: [...at.path, ...path] };
+    const place = below(at, ...path);
     if (!findings.has(key)) findings.set(key, reported(rule, "breaks", { ...finding, at: place }));
   };
   const report: Expansion["report"] = (path, finding) =>

@@ -1,12 +1,14 @@
+import { globPattern } from "../../base/glob.ts";
 import { child, isList, isObject, type Json, type JsonObject, listAt, type Path, stringAt } from "../../base/json.ts";
 import { ALWAYS } from "../../base/memo.ts";
 import { mergePatch } from "../../base/merge-patch.ts";
 import { absolute, inFolder, relativeTo } from "../../base/paths.ts";
 import { type Built, revise } from "../../model/built.ts";
 import type { Location } from "../../model/finding.ts";
+import { below } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import type { Tree } from "../../model/tree.ts";
-import { globPattern, isChart, kustomizationFile, walk } from "../../model/tree-walk.ts";
+import { isChart, kustomizationFile, walk } from "../../model/tree-walk.ts";
 import type { ArgoSource, Declaration } from "../../model/unit.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import { objectsIn } from "../../yaml/objects.ts";
@@ -69,14 +71,14 @@ function withOverrides(tree: Tree, { folder, settings, path }: Part, { object, a
   let source: Built = {
     value: isObject(settings) ? settings : {},
     id: at.object,
-    writer: (below, part) => ({ ...at, path: [...at.path, ...path, ...below], part }),
+    writer: (inner, part) => ({ ...below(at, ...path, ...inner), part }),
   };
   for (const name of [".argocd-source.yaml", `.argocd-source-${stringAt(object, "metadata", "name")}.yaml`]) {
     const file = inFolder(folder, name);
     const [override] = tree.typeOf(file) === "file" ? objectsIn(tree, file) : [];
     if (!override) continue;
     const merged = mergePatch(source.value, override.value);
-    source = revise(source, merged, (below, part) => ({ object: override.id, path: below, part }));
+    source = revise(source, merged, (inner, part) => ({ object: override.id, path: inner, part }));
   }
   return source;
 }

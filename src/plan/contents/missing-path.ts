@@ -1,7 +1,7 @@
 import { absolute, inFolder, isWithin } from "../../base/paths.ts";
 import { nearest } from "../../base/spelling.ts";
 import { quoted } from "../../base/text.ts";
-import { type Finding, type Location, unsafeFix } from "../../model/finding.ts";
+import { type Finding, type Location, valueFix } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
 
 /** An ignored file is made by a script, and a submodule may not be checked out. */
@@ -26,6 +26,6 @@ export function nearestPath(tree: Tree, base: string, written: string): string |
 
 /** Says that a path is not there, and what may have been meant. */
 export function missingPath(at: Location, written: string, suggestion: string | undefined, effect: string): Finding {
-  const fix = suggestion ? unsafeFix(`use ${quoted(suggestion)}`, { at, op: "set", value: suggestion }) : undefined;
+  const fix = valueFix(at, suggestion);
   return { at, message: `${quoted(written)} does not exist in this repository`, effect, suggestion, fix };
 }

@@ -1,7 +1,8 @@
+import { globPattern } from "../../base/glob.ts";
 import { type Json, listAt } from "../../base/json.ts";
 import { absolute, isWithin, relativeTo } from "../../base/paths.ts";
 import type { Tree } from "../../model/tree.ts";
-import { globPattern, walk } from "../../model/tree-walk.ts";
+import { walk } from "../../model/tree-walk.ts";
 import { isUnknown } from "../../model/unknown.ts";
 
 /** One entry of an Argo CD source's `helm.valueFiles`. */

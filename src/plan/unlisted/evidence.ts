@@ -2,7 +2,7 @@ import { baseName, folderOf, inFolder, isWithin } from "../../base/paths.ts";
 import { type Location } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
-import { KUSTOMIZATION_NAMES, kustomizationFile } from "../../model/tree-walk.ts";
+import { isKustomizationName, isManifestName, kustomizationFile } from "../../model/tree-walk.ts";
 import { objectsIn } from "../../yaml/objects.ts";
 import { type Graph } from "../graph.ts";
 import { kustomizationIn } from "../links.ts";
@@ -40,8 +40,7 @@ export function partAt(path: string, { tree, plan }: View): Part | undefined {
       ? { path, isFolder: true }
       : undefined;
   }
-  if (!/\.(?:ya?ml|json)$/i.test(path) || KUSTOMIZATION_NAMES.includes(baseName(path)) || tree.ignored(path))
-    return undefined;
+  if (!isManifestName(path) || isKustomizationName(path) || tree.ignored(path)) return undefined;
   if (!["loose", "fragment", "manifest", "patch"].includes(plan.roleOf(path))) return undefined;
   const isObject = objectsIn(tree, path).some(({ value }) => headerOf(value).apiVersion && headerOf(value).name);
   return isObject ? { path, isFolder: false } : undefined;

@@ -2,7 +2,7 @@ import { baseName, folderOf, relativeTo } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import { type Location, type Reported, reported } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
-import { foldersAbove, KUSTOMIZATION_NAMES, kustomizationFile, shown } from "../../model/tree-walk.ts";
+import { foldersAbove, isKustomizationName, kustomizationFile, shown } from "../../model/tree-walk.ts";
 import { objectsIn } from "../../yaml/objects.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import { readGraph } from "../graph.ts";
@@ -15,9 +15,7 @@ import { isAppliedByHand, isDeclaredFor, isLeftOut } from "./excuses.ts";
 /** The new manifests and kustomizations that nothing takes in, though those like them are. */
 export function unlistedAmong(added: readonly string[], tree: Tree, earlier: Tree, plan: Plan): Reported[] {
   const view = { tree, earlier, plan, graph: readGraph(tree) };
-  const parts = added.flatMap(
-    (file) => partAt(KUSTOMIZATION_NAMES.includes(baseName(file)) ? folderOf(file) : file, view) ?? [],
-  );
+  const parts = added.flatMap((file) => partAt(isKustomizationName(file) ? folderOf(file) : file, view) ?? []);
   const found = parts.flatMap((part) => {
     const evidence = isListed(part, view) ? undefined : evidenceFor(part, view);
     return evidence ? [{ part, ...evidence }] : [];
@@ -38,7 +36,7 @@ export function unlistedAmong(added: readonly string[], tree: Tree, earlier: Tre
  */
 export function droppedPlugins(edited: readonly string[], tree: Tree, earlier: Tree, plan: Plan): Reported[] {
   return edited
-    .filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file)))
+    .filter((file) => isKustomizationName(file))
     .flatMap((file) => {
       const plugins = readLinks(earlier, folderOf(file)).filter(({ purpose }) => purpose === "plugin");
       return plugins.flatMap(({ path }) => {

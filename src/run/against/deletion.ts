@@ -1,7 +1,7 @@
 import { type JsonObject, valueAt } from "../../base/json.ts";
 import { memoised, once } from "../../base/lazy.ts";
+import { APPLICATION_SET } from "../../model/gitops-kinds.ts";
 import type { Unit } from "../../model/unit.ts";
-import { APPLICATION_SET } from "../../plan/declarations.ts";
 import { cascades, prunes } from "../../updates/pruning.ts";
 import type { Reach } from "./reach.ts";
 import type { Sent } from "./side.ts";

@@ -1,7 +1,7 @@
 import { type Reported, reported } from "../../model/finding.ts";
+import { APPLICATION_SET } from "../../model/gitops-kinds.ts";
 import { describeObject } from "../../model/object.ts";
 import { asWritten } from "../../model/unknown.ts";
-import { APPLICATION_SET } from "../../plan/declarations.ts";
 import { consentTo } from "../../updates/consent.ts";
 import { type Loss, lossOf, mayHoldData } from "../../updates/data.ts";
 import { keepingMark } from "../../updates/pruning.ts";

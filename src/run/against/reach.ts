@@ -1,9 +1,10 @@
 import { addTo } from "../../base/indexing.ts";
 import { jsonEquals, listAt, stringAt, stringify, valueAt } from "../../base/json.ts";
 import { ALWAYS } from "../../base/memo.ts";
-import { baseName, folderOf } from "../../base/paths.ts";
+import { folderOf } from "../../base/paths.ts";
+import { GIT_REPOSITORY } from "../../model/gitops-kinds.ts";
 import { CRD } from "../../model/object.ts";
-import { KUSTOMIZATION_NAMES } from "../../model/tree-walk.ts";
+import { isKustomizationName } from "../../model/tree-walk.ts";
 import type { Unit, UnitId } from "../../model/unit.ts";
 import { DECLARING } from "../../plan/declarations.ts";
 import { readLinks } from "../../plan/links.ts";
@@ -27,7 +28,7 @@ export interface Reach {
 }
 
 /** The kinds that say what is applied, and under which schema. */
-const SHAPING = [...DECLARING, "GitRepository.source.toolkit.fluxcd.io", CRD];
+const SHAPING = [...DECLARING, GIT_REPOSITORY, CRD];
 const PLANNED_BY = /\.(?:ya?ml|json)$|\/Kustomization$|ignore$/i;
 
 /**
@@ -71,8 +72,7 @@ function keepsItsPlace({ tree, plan }: Repository, { tree: then }: Earlier, file
   const folder = folderOf(file);
   if (!PLANNED_BY.test(file)) return tree.typeOf(folder) === then.typeOf(folder);
   if (tree.typeOf(file) !== then.typeOf(file) || /ignore$|\/Chart\.yaml$/.test(file)) return false;
-  if (KUSTOMIZATION_NAMES.includes(baseName(file)))
-    return stringify(readLinks(tree, folder)) === stringify(readLinks(then, folder));
+  if (isKustomizationName(file)) return stringify(readLinks(tree, folder)) === stringify(readLinks(then, folder));
   // An ApplicationSet may read any file.
   return (
     plan.roleOf(file) === "manifest" || plan.roleOf(file) === "patch" || tree.mentioning("ApplicationSet").length === 0
@@ -145,7 +145,7 @@ function unitsOfBothPlans(
 
 /** The lone files that a changed kustomization now takes in. */
 function loosenedFiles(before: Side, after: Side, changed: readonly string[]): UnitId[] {
-  const kustomizations = changed.filter((file) => KUSTOMIZATION_NAMES.includes(baseName(file)));
+  const kustomizations = changed.filter((file) => isKustomizationName(file));
   const named = kustomizations.flatMap((file) => readLinks(after.tree, folderOf(file)));
   return named.flatMap(({ path }) =>
     before.plan.unitsOf(path).filter((id) => id === `file:${path}` && before.tree.typeOf(path) === "file"),

@@ -1,10 +1,10 @@
 import type { Removed } from "../../api/batch-rule.ts";
 import { addTo } from "../../base/indexing.ts";
 import { memoised } from "../../base/lazy.ts";
-import { baseName } from "../../base/paths.ts";
 import type { Location } from "../../model/finding.ts";
+import { below } from "../../model/finding.ts";
 import type { Header } from "../../model/object.ts";
-import { KUSTOMIZATION_NAMES } from "../../model/tree-walk.ts";
+import { isKustomizationName } from "../../model/tree-walk.ts";
 import type { ClusterId, Unit } from "../../model/unit.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import { wholeLine } from "../../yaml/problems.ts";
@@ -114,7 +114,7 @@ function placeFinder({
     }
     const [edited, { file }] = [editsAmong(causes), gone.built.id];
     if (edited.includes(file)) return wholeLine(file, 1);
-    const listers = edited.filter((one) => KUSTOMIZATION_NAMES.includes(baseName(one)));
+    const listers = edited.filter((one) => isKustomizationName(one));
     const [nearest] = listers.sort((a, b) => sharedLength(b, file) - sharedLength(a, file));
     if (nearest) return { object: { file: nearest, document: 0 }, path: ["resources"], part: "key" };
     return (unit && placeOfPruning(unit)) ?? wholeLine(edited[0] ?? file, 1);
@@ -125,7 +125,7 @@ export function placeOfPruning({ source }: Unit): Location | undefined {
   if (source.kind !== "flux" && source.kind !== "argocd") return undefined;
   const { at } = source.declaration;
   const path = source.kind === "flux" ? ["spec", "prune"] : ["spec", "syncPolicy", "automated", "prune"];
-  return { ...at, path: [...at.path, ...path] };
+  return below(at, ...path);
 }
 
 function sharedLength(a: string, b: string): number {

@@ -1,8 +1,8 @@
 import { grouped } from "../../base/indexing.ts";
 import { inFolder } from "../../base/paths.ts";
 import { listed } from "../../base/text.ts";
-import { HELM_RELEASE } from "../../build/helm/flux.ts";
 import { chartPaths } from "../../charts/files.ts";
+import { HELM_RELEASE } from "../../model/gitops-kinds.ts";
 import { describeObject, headerOf } from "../../model/object.ts";
 import type { DeclaredRelease } from "../../model/release.ts";
 import type { Tree } from "../../model/tree.ts";

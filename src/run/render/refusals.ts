@@ -1,4 +1,5 @@
 import { isList, isObject, type Json } from "../../base/json.ts";
+import { literalPattern } from "../../base/regex.ts";
 import type { Tree } from "../../model/tree.ts";
 import { scrubbed } from "../../system/url.ts";
 
@@ -32,8 +33,7 @@ export function causeIn(refusal: string, tree: Tree, secrets: readonly string[])
 /** A short value is hidden only as a word of its own, or it would eat into the paths and words around it. */
 function hide(text: string, secret: string): string {
   if (secret.length > 16) return text.replaceAll(secret, "(hidden)");
-  const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return text.replace(new RegExp(`(?<![\\w/.-])${literal}(?![\\w/-]|\\.\\w)`, "g"), "(hidden)");
+  return text.replace(new RegExp(`(?<![\\w/.-])${literalPattern(secret)}(?![\\w/-]|\\.\\w)`, "g"), "(hidden)");
 }
 
 /** The scalars that lie beneath a key such as `password` or `stringData`. */
