@@ -28,9 +28,9 @@ export function globPattern(glob: string, star: "[^/]*" | ".*"): Regex {
   return "test" in regex ? regex : { test: () => false };
 }
 
-/** In the pattern, `*` stands for any text. It never backtracks, so no pattern can make it slow. */
-export function fitsGlob(text: string, pattern: string): boolean {
-  const [head = "", ...middle] = pattern.split("*");
+/** In the pattern, `star` stands for any text. It never backtracks, so no pattern can make it slow. */
+export function fitsGlob(text: string, pattern: string, star = "*"): boolean {
+  const [head = "", ...middle] = pattern.split(star);
   const tail = middle.pop();
   if (tail === undefined) return text === head;
   let from = head.length;

@@ -13,6 +13,11 @@ export function listed(words: readonly string[], conjunction: "and" | "or" = "or
   return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}`;
 }
 
+/** `a, b and 3 more`. */
+export function listedAtMost(words: readonly string[], most: number): string {
+  return listed(words.length > most ? [...words.slice(0, most), `${words.length - most} more`] : words, "and");
+}
+
 /** `1 file`, `2 files`. */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -19,12 +19,12 @@ export function buildOfBadPath(tree: Tree, { written, at, top, folder, effect }:
   const type = tree.typeOf(folder);
   if (type === "folder") return undefined;
   if (type === "file")
-    return failure("path-not-found", { at, message: `${quoted(written)} is a file, not a folder`, effect });
+    return failedBuild("path-not-found", { at, message: `${quoted(written)} is a file, not a folder`, effect });
   if (mayBeSupplied(tree, folder)) return notBuilt(at, `${quoted(written)} is ignored by git, or is in a submodule`);
-  return failure("path-not-found", missingPath(at, written, nearestPath(tree, top, written), effect));
+  return failedBuild("path-not-found", missingPath(at, written, nearestPath(tree, top, written), effect));
 }
 
-export function failure(rule: string, finding: Finding): WholeBuild {
+export function failedBuild(rule: string, finding: Finding): WholeBuild {
   return { objects: [], findings: [reported(rule, "rejected", finding)], isComplete: false, fails: true };
 }
 

@@ -6,7 +6,6 @@ import type { Tree } from "../model/tree.ts";
 import type { Role } from "../model/unit.ts";
 import { problemFinding, unreadableFinding, wholeLine } from "../yaml/problems.ts";
 import { readEntries } from "../yaml/read.ts";
-import { NOT_UTF8 } from "../yaml/values.ts";
 import { type Skip, skipReason, treatmentOf } from "./documents.ts";
 import { maskPlaceholders, mayHoldPlaceholders } from "./placeholders.ts";
 
@@ -74,7 +73,7 @@ function* objectsOf(tree: Tree, file: string, role: Role, { findings, skipped }:
     const id = item === undefined ? { file, document } : { file, document, item };
     for (const problem of entry.problems) {
       // In a file that is valid text, a U+FFFD was written as such.
-      if (problem.message !== NOT_UTF8 || encoding === "damaged") findings.push(problemFinding(problem, id));
+      if (problem.cause !== "not-utf8" || encoding === "damaged") findings.push(problemFinding(problem, id));
     }
     if (value !== undefined && !isObject(value)) findings.push(notAnObject(id, Array.isArray(value)));
     if (!isObject(value)) continue;

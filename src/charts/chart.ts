@@ -42,7 +42,10 @@ export function documentOf(files: ChartFiles, name: string): Json | undefined {
 const dependenciesIn = (files: ChartFiles, ...names: string[]): JsonObject[] =>
   names.flatMap((name) => listAt(documentOf(files, name), "dependencies").filter(isObject));
 
-const declaredIn = (files: ChartFiles): JsonObject[] => dependenciesIn(files, "Chart.yaml", "requirements.yaml");
+/** The dependencies of a chart, or of the subchart whose files begin with `prefix`. */
+export function declaredDependencies(files: ChartFiles, prefix = ""): JsonObject[] {
+  return dependenciesIn(files, `${prefix}Chart.yaml`, `${prefix}requirements.yaml`);
+}
 
 /** Helm takes `version: 1.2` as text. */
 function versionOf(entry: Json | undefined): string | undefined {
@@ -79,7 +82,7 @@ export function loadChart(all: ChartFiles, depth = 0): Chart {
   const held = [...folders.values()]
     .filter((inner) => inner.has("Chart.yaml") && depth < DEEPEST_SUBCHART)
     .map((inner) => loadChart(inner, depth + 1));
-  const declared = declaredIn(files).map((entry) => {
+  const declared = declaredDependencies(files).map((entry) => {
     const named = held.filter(({ name }) => name === entry.name);
     return { link: linkOf(entry), chart: named.find(({ version }) => version === versionOf(entry)) ?? named[0] };
   });
@@ -99,7 +102,7 @@ export function loadChart(all: ChartFiles, depth = 0): Chart {
 export function missingDependencies(files: ChartFiles): ChartPin[] {
   const missing = new Set(loadChart(files).subcharts.flatMap(({ link, chart }) => (chart ? [] : link.name)));
   const locked = dependenciesIn(files, "Chart.lock", "requirements.lock");
-  return declaredIn(files).flatMap((entry) => {
+  return declaredDependencies(files).flatMap((entry) => {
     const [name = "", repository = ""] = [stringAt(entry, "name"), stringAt(entry, "repository")];
     if (!missing.has(name) || !/^(?:https?|oci):\/\//.test(repository)) return [];
     const isExact = /^v?\d+\.\d+\.\d+(?:[-+]\S*)?$/.test(versionOf(entry) ?? "");

@@ -1,5 +1,6 @@
 import { child, isList, isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
 import { isUnknown } from "../model/unknown.ts";
+import { isTruthy } from "../template/values.ts";
 import type { Condition, ValuesPath } from "./analysis-types.ts";
 
 export function not(condition: Condition): Condition {
@@ -30,12 +31,6 @@ export function all(conditions: readonly Condition[]): Condition {
 }
 
 export const any = (conditions: readonly Condition[]): Condition => not(all(conditions.map(not)));
-
-/** As a template's `if` sees it. */
-export function isTruthy(value: Json | undefined): boolean {
-  if (isList(value)) return value.length > 0;
-  return isObject(value) ? Object.keys(value).length > 0 : Boolean(value);
-}
 
 /** Go's name for the kind of a value that was read from YAML. */
 export function kindOf(value: Json | undefined): string {

@@ -1,10 +1,10 @@
-import { child, isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
+import { child, isObject, type Json, type JsonObject, stringAt, valueAt } from "../base/json.ts";
 import type { ChartFiles, CrdSupply, Switch } from "../model/chart.ts";
 import { CRD, headerOf } from "../model/object.ts";
 import { isUnknown } from "../model/unknown.ts";
+import { isTruthy } from "../template/values.ts";
 import { readEntries } from "../yaml/read.ts";
-import { documentOf, textOf } from "./chart.ts";
-import { isTruthy } from "./conditions.ts";
+import { declaredDependencies, documentOf, textOf } from "./chart.ts";
 import { type Condition, textsOfCrds } from "./crd-templates.ts";
 import { partOfChart } from "./files.ts";
 import { mayHoldMore } from "./merge.ts";
@@ -81,9 +81,7 @@ function switchesOf(condition: Condition, level: Level, otherwise = false): Swit
 }
 
 function subchartsOf(parent: Level, files: ChartFiles): Level[] {
-  const dependencies = ["Chart.yaml", "requirements.yaml"].flatMap((name) =>
-    listAt(documentOf(files, parent.prefix + name), "dependencies"),
-  );
+  const dependencies = declaredDependencies(files, parent.prefix);
   const isSubchart = (file: string): boolean =>
     file.startsWith(parent.prefix) && /^charts\/[^/]+\/Chart\.yaml$/.test(file.slice(parent.prefix.length));
   return [...files.keys()].filter(isSubchart).map((file) => {

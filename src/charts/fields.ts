@@ -1,8 +1,8 @@
 import { isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
+import { isTruthy } from "../template/values.ts";
 import { readEntries } from "../yaml/read.ts";
 import type { ValuesPath } from "./analysis-types.ts";
-import { isTruthy } from "./conditions.ts";
 import type { Usage } from "./instances.ts";
 import { printedNumber } from "./numbers.ts";
 import { withValueAt } from "./parameters.ts";

@@ -1,11 +1,11 @@
 import type { ApplierName } from "../model/applier.ts";
 import type { ObjectId } from "../model/object.ts";
-import type { Release, SchemaSource } from "../model/schema.ts";
+import type { KubernetesRelease, SchemaSource } from "../model/schema.ts";
 
 export interface DecodeOptions {
   readonly id: ObjectId;
   readonly schemas: SchemaSource;
-  readonly release: Release;
+  readonly release: KubernetesRelease;
   /** Every bundled version, by minor: they tell what is too old or too new. */
   readonly bundled: ReadonlyMap<number, SchemaSource>;
   /** The object is a patch: only types and unknown fields are checked, and `$patch` and null are allowed. */

@@ -1,13 +1,13 @@
 import type { Member } from "../api/batch-rule.ts";
 import type { JsonObject } from "../base/json.ts";
 import type { Reported } from "../model/finding.ts";
-import type { Release, SchemaSource } from "../model/schema.ts";
+import type { KubernetesRelease, SchemaSource } from "../model/schema.ts";
 import type { Rulebook } from "./rulebook.ts";
 
 /** What the engine is handed to check an object with. */
 export interface Setup {
   readonly rulebook: Rulebook;
-  readonly release: Release;
+  readonly release: KubernetesRelease;
   readonly schemas: SchemaSource;
   readonly bundled: ReadonlyMap<number, SchemaSource>;
   readonly literal: boolean;

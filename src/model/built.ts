@@ -32,6 +32,9 @@ export interface Writing extends Location {
  */
 export type Writer = (path: Path, part?: "key" | "value") => Writing | undefined;
 
+/** The writer of such a change. */
+export const NOBODY: Writer = () => undefined;
+
 /**
  * An object on its way to a cluster, with every earlier form of it. Values are never changed in place: a change copies
  * the way down to what it sets, and shares the rest, which is how `trace` tells what it did.
@@ -92,7 +95,7 @@ export function revise(object: Built, value: JsonObject, writer: Writer, adds?: 
 
 /** `value` has the unknown values in it. They stay the work of whoever wrote those fields. */
 export function withGaps(object: Built, gaps: readonly Gap[], value = object.value): Built {
-  return { ...revise(object, value, () => undefined, true), gaps: [...(object.gaps ?? []), ...gaps] };
+  return { ...revise(object, value, NOBODY, true), gaps: [...(object.gaps ?? []), ...gaps] };
 }
 
 /** The gap that covers all of an object, if there is one. */

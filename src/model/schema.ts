@@ -97,7 +97,7 @@ export interface SchemaSource {
 }
 
 /** The Kubernetes release to check against. */
-export interface Release {
+export interface KubernetesRelease {
   /** 34 for 1.34: the version whose schemas and checks are used. */
   readonly minor: number;
   /** The user asked for a later one than is known, so unknown built-in fields and kinds are only warnings. */

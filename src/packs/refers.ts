@@ -1,6 +1,6 @@
 import type { BatchRule, Collector } from "../api/batch-rule.ts";
 import { fieldsAt } from "../api/paths.ts";
-import { scalesFor } from "../api/references/evidence.ts";
+import { evidenceIn } from "../api/references/evidence.ts";
 import { ANY_NAMESPACE, type Need, REFERENCES, type Reference } from "../api/references/facts.ts";
 import { findingFor } from "../api/references/findings.ts";
 import { isClusterScopedKind, referencesIn } from "../api/references/view.ts";
@@ -46,7 +46,7 @@ export function referenceRule(entry: PackEntry, info: RuleInfo & { kinds: Kinds 
       for (const link of referencesIn(objects).linksBy(entry.id)) {
         const refers = rows[link.row];
         if (!refers) continue;
-        for (const evidence of scalesFor(objects, context).weigh(link, { ...refers, to: [refers.to].flat() })) {
+        for (const evidence of evidenceIn(objects, context).weigh(link, { ...refers, to: [refers.to].flat() })) {
           const isSoftened = (!evidence.isCertain || link.isGuess) && entry.severity !== "info";
           const severity = isSoftened ? "warning" : entry.severity;
           context.report({ effect: entry.effect, help: entry.help, ...findingFor(link, evidence), severity });

@@ -95,6 +95,12 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   };
 }
 
+/** Where a field of a built object is written. */
+export function traceLocation(at: Location, objects: Objects): Written {
+  const found = followed(at, objects, undefined);
+  return writtenAt(found.at, headerOf(found.object?.value ?? objects.written(at.object)).kind);
+}
+
 const CHANGED = "changed by this";
 
 /** A patch in a Flux Kustomization is itself a field of a built object, so a writer may have to be followed too. */

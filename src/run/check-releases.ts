@@ -11,14 +11,12 @@ import type { ChartAnalysis } from "../charts/analysis-types.ts";
 import { internalError } from "../engine/failure.ts";
 import { checkRelease, type ReleaseSubject } from "../engine/release.ts";
 import type { PulledCharts } from "../model/chart.ts";
-import { type Location, reported } from "../model/finding.ts";
+import { type Location } from "../model/finding.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
-
 import type { Unit, UnitId } from "../model/unit.ts";
-
 import type { Found } from "../report/merge.ts";
-import { type Traced, traceFinding } from "../report/trace.ts";
+import { type Traced, traceFinding, traceLocation } from "../report/trace.ts";
 import { blockAt, createLocator } from "../yaml/locate.ts";
 import type { EachCheck } from "./check-each.ts";
 import { DECLARING_RELEASES } from "./releases.ts";
@@ -107,7 +105,7 @@ export function openReleaseCheck(repository: Repository, each: EachCheck): Relea
     if (!unit || unit.isUmbrella) return [];
     const locatorOf = memoised((file: string) => createLocator(tree.text(file) ?? ""));
     const textAt: ReleaseSubject["textAt"] = (place, part) => {
-      const { at } = traceFinding(reported("", "unchecked", { at: place, message: "" }), objects);
+      const at = traceLocation(place, objects);
       const locator = locatorOf(at.object.file);
       const { line, column, endColumn } = locator.spanOf(at);
       return part === "key" ? blockAt(locator, line) : locator.lineText(line).slice(column - 1, endColumn - 1);

@@ -3,7 +3,7 @@ import { relativeTo } from "../base/paths.ts";
 import { counted } from "../base/text.ts";
 import { SKIPPED_ROLES } from "../build/documents.ts";
 import type { Location } from "../model/finding.ts";
-import type { Coverage, Diagnostic } from "../model/report.ts";
+import type { Diagnostic } from "../model/report.ts";
 import { isKustomizationName } from "../model/tree-walk.ts";
 import type { Unit } from "../model/unit.ts";
 import { readClusterSetup } from "../plan/cluster-setup.ts";
@@ -11,12 +11,12 @@ import { excused } from "../report/excuses.ts";
 import { locate } from "../report/locate.ts";
 import { type Found, mergeFindings } from "../report/merge.ts";
 import { concealed } from "../report/outside.ts";
-import type { FileSummary } from "../report/report.ts";
 import { withSeverities } from "../report/severities.ts";
 import { applySuppressions, UNUSED } from "../report/suppress.ts";
 import { placeKey, type Traced, traceFinding } from "../report/trace.ts";
 import { type Change, changeOf } from "./against/index.ts";
-import { type FileOutcome, mayHoldSuppressions, worstOf } from "./check-each.ts";
+import { mayHoldSuppressions } from "./check-each.ts";
+import { outcomesOf, summaryOf } from "./coverage.ts";
 import { idleTargets } from "./idle-targets.ts";
 import type { Project } from "./project.ts";
 import { concernOfRendered } from "./render/concern.ts";
@@ -137,39 +137,8 @@ function asSettled(project: Project, file: string, found: Diagnostic[], isGiven:
   return withSeverities(shown, settings.severities, rulebook.all);
 }
 
-function outcomesOf({ plan, each }: Project, file: string): FileOutcome[] {
-  return plan.unitsOf(file).flatMap((id) => each.resultOf(id).files[file] ?? []);
-}
-
 function suppresses(project: Project, file: string): boolean {
   const [outcome] = outcomesOf(project, file);
   if (outcome) return !!outcome.suppresses && outcome.skipped === undefined;
   return !SKIPPED_ROLES[project.plan.roleOf(file)] && mayHoldSuppressions(project.tree.text(file));
-}
-
-/** How much of a file was checked. An object counts once, and as well as in the unit that knows the least of it. */
-export function summaryOf(project: Project, file: string, change?: Change): FileSummary {
-  if (project.settings.ignores(file)) return { objects: [], skipped: "ignored by the config" };
-  const outcomes = outcomesOf(project, file);
-  const coverage = new Map<string, Coverage>();
-  for (const outcome of outcomes) {
-    for (const [place, own] of Object.entries(outcome.coverage)) coverage.set(place, worstOf(coverage.get(place), own));
-  }
-  for (const { document, item } of change?.doubts.filter((id) => id.file === file) ?? []) {
-    const place = item === undefined ? String(document) : `${document}.${item}`;
-    coverage.set(place, worstOf(coverage.get(place), "partlyChecked"));
-  }
-  if (coverage.size > 0) return { objects: [...coverage.values()] };
-  const role = project.plan.roleOf(file);
-  const skipped = outcomes.find((outcome) => outcome.skipped)?.skipped ?? SKIPPED_ROLES[role]?.reason;
-  if (skipped) return { objects: [], skipped };
-  const { plan, each } = project;
-  const own = plan
-    .unitsOf(file)
-    .flatMap((id) => each.resultOf(id).findings.filter(({ at }) => at.object.file === file));
-  // These are checked by being built.
-  if (role === "kustomization" || role === "patch") {
-    return { objects: [own.some(({ outcome }) => outcome === "unchecked") ? "partlyChecked" : "checked"] };
-  }
-  return { objects: [], skipped: own.some(({ severity }) => severity === "error") ? undefined : "no build sends it" };
 }

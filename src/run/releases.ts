@@ -3,7 +3,7 @@ import { identityOf } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { baseName } from "../base/paths.ts";
 import { remoteArgoReleases } from "../build/helm/argocd.ts";
-import { type Found, fluxRelease, type Surroundings } from "../build/helm/flux.ts";
+import { type ClusterView, type Found, fluxRelease } from "../build/helm/flux.ts";
 import { resourcesOfSet } from "../build/helm/resource-sets.ts";
 import { wholeGap } from "../model/built.ts";
 import { APPLICATION, APPLICATION_SET, HELM_RELEASE, RESOURCE_SET } from "../model/gitops-kinds.ts";
@@ -112,7 +112,7 @@ export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
       (objectsOf(id).get(groupKind) ?? []).flatMap(({ built, at }) =>
         wholeGap(built) ? [] : { object: built.value, at },
       );
-    const surroundings: Surroundings = {
+    const cluster: ClusterView = {
       tree,
       find: (...wanted) => find(unit, ...wanted),
       isOwn: (url) => plan.topOf(url) !== undefined,
@@ -121,7 +121,7 @@ export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
       (set) => expandApplicationSet(set, tree, (url) => plan.topOf(url)).applications,
     );
     return [
-      ...declared(HELM_RELEASE).map((release) => fluxRelease(release, surroundings)),
+      ...declared(HELM_RELEASE).map((release) => fluxRelease(release, cluster)),
       ...[...declared(APPLICATION), ...generated].flatMap((application) => remoteArgoReleases(tree, application)),
     ];
   });

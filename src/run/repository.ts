@@ -1,10 +1,10 @@
 import { ALWAYS } from "../base/memo.ts";
 import type { Built } from "../model/built.ts";
-import { type Location, type ObjectKey, reported } from "../model/finding.ts";
+import { type Location, type ObjectKey } from "../model/finding.ts";
 import type { ObjectId } from "../model/object.ts";
 import { openPlan } from "../plan/index.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type Objects, traceFinding, type Written } from "../report/trace.ts";
+import { type Objects, traceLocation, type Written } from "../report/trace.ts";
 import type { FileTree } from "../system/file-tree.ts";
 import { objectAt } from "../yaml/objects.ts";
 import { type Builds, inProcess, openBuilds } from "./builds.ts";
@@ -55,8 +55,7 @@ export function openRepository(tree: FileTree, settings: FileSettings, input: In
     },
     written: (id: ObjectId) => (id.document < 0 ? undefined : objectAt(tree, id)),
   };
-  const follow = (at: Location): Written => traceFinding(reported("", "unchecked", { at, message: "" }), objects).at;
-  const kept = tree.memo.define("writer", (key) => follow(JSON.parse(key)), ALWAYS);
+  const kept = tree.memo.define("writer", (key) => traceLocation(JSON.parse(key), objects), ALWAYS);
   const writerOf = (at: Location): Written => (at.built ? kept(JSON.stringify(at)) : at);
   return { ...input, tree, cwd, settings, plan, builds, objects, writerOf, releases, rendering };
 }

@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.ts";
 import { folderOf } from "../base/paths.ts";
 import { configPath, type Settings } from "../config/settings.ts";
-import type { Release, SchemaSource } from "../model/schema.ts";
+import type { KubernetesRelease, SchemaSource } from "../model/schema.ts";
 import { type NamedVersion, readClusterSetup } from "../plan/cluster-setup.ts";
 import { BUNDLED_MINORS, bundledSchemas, TESTED_MINOR } from "../schemas/bundled.ts";
 import { type SchemaSettings, storedSchemas } from "../schemas/sources.ts";
@@ -16,7 +16,7 @@ export const BUNDLED: ReadonlyMap<number, SchemaSource> = new Map(
 
 /** The schemas in force under one set of settings, but for those of CRDs in files. */
 export interface Schemas {
-  readonly release: Release;
+  readonly release: KubernetesRelease;
   readonly notes: readonly string[];
   readonly stored: ReturnType<typeof storedSchemas>;
   readonly builtin: SchemaSource;

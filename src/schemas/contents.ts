@@ -1,5 +1,5 @@
 import { type Json, stringAt } from "../base/json.ts";
-import { compareText, listed, quoted } from "../base/text.ts";
+import { compareText, listedAtMost, quoted } from "../base/text.ts";
 import { kindsOfCrd } from "../model/crd.ts";
 import { digestOf, digestOfAll } from "./digest.ts";
 import { crdFile } from "./kind-file.ts";
@@ -70,9 +70,8 @@ export function describeChanges(before: Locked, after: Locked): string {
     gone: old.filter((key) => !(key in after.kinds)),
     new: now.filter((key) => !(key in before.kinds)),
   };
-  const parts = Object.entries(groups).flatMap(([word, keys]) => {
-    const named = keys.length > MOST_NAMED ? [...keys.slice(0, MOST_NAMED), `${keys.length - MOST_NAMED} more`] : keys;
-    return keys.length > 0 ? [`${word}: ${listed(named, "and")}`] : [];
-  });
+  const parts = Object.entries(groups).flatMap(([word, keys]) =>
+    keys.length > 0 ? `${word}: ${listedAtMost(keys, MOST_NAMED)}` : [],
+  );
   return parts.join("; ") || "the lock's `digest` does not match its `kinds`";
 }

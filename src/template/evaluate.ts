@@ -3,7 +3,7 @@ import { quoted } from "../base/text.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
 import type { TemplateFunction } from "./functions.ts";
 import type { Branch, Command, Node, Operand, Pipeline, Range, Template } from "./syntax.ts";
-import { entryOf, isDecided, isOpen, isTrue, printed, UNKNOWN, type Value } from "./values.ts";
+import { entryOf, isDecided, isOpen, isTruthy, printed, UNKNOWN, type Value } from "./values.ts";
 import { nodesIn } from "./walk.ts";
 
 export interface EvaluateOptions {
@@ -113,9 +113,9 @@ class Run {
   private branch(node: Branch, dot: Value): "break" | "continue" | undefined {
     const value = this.pipeline(node.pipeline, dot);
     const isLoop = node.type === "range";
-    if (isLoop ? isOpen(value) || (isTrue(value) && typeof value !== "object") : !isDecided(value))
+    if (isLoop ? isOpen(value) || (isTruthy(value) && typeof value !== "object") : !isDecided(value))
       return this.skip(node);
-    if (!isTrue(value)) return this.nodes(node.otherwise, dot);
+    if (!isTruthy(value)) return this.nodes(node.otherwise, dot);
     if (!isLoop) return this.nodes(node.body, node.type === "with" ? value : dot);
     const items = isList(value)
       ? [...value.entries()]
@@ -163,7 +163,7 @@ class Run {
       for (const operand of rest) {
         value = this.operand(operand, dot);
         if (!isDecided(value)) return UNKNOWN;
-        if (isTrue(value) === (name === "or")) return value;
+        if (isTruthy(value) === (name === "or")) return value;
       }
       return piped.length > 0 ? piped[0] : value;
     }

@@ -3,7 +3,7 @@ import { child, identityOf, isList, isObject, type Json, jsonEquals } from "../b
 import { compileRegex } from "../base/regex.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { readEntries } from "../yaml/read.ts";
-import { entryOf, isDecided, isOpen, isTrue, printed, UNKNOWN, type Value } from "./values.ts";
+import { entryOf, isDecided, isOpen, isTruthy, printed, UNKNOWN, type Value } from "./values.ts";
 
 /** Gives an unknown value for arguments that it cannot take. */
 export type TemplateFunction = (...args: Value[]) => Value;
@@ -88,10 +88,10 @@ export const FUNCTIONS: Readonly<Record<string, TemplateFunction>> = {
   ge: onNumbers((a, b) => a >= b),
   add: onNumbers((a, b) => a + b),
   sub: onNumbers((a, b) => a - b),
-  not: (value) => (isDecided(value) ? !isTrue(value) : UNKNOWN),
-  empty: (value) => (isDecided(value) ? !isTrue(value) : UNKNOWN),
-  default: (fallback, value) => (isDecided(value) ? (isTrue(value) ? value : fallback) : UNKNOWN),
-  coalesce: (...args) => args.find(isTrue) ?? null,
+  not: (value) => (isDecided(value) ? !isTruthy(value) : UNKNOWN),
+  empty: (value) => (isDecided(value) ? !isTruthy(value) : UNKNOWN),
+  default: (fallback, value) => (isDecided(value) ? (isTruthy(value) ? value : fallback) : UNKNOWN),
+  coalesce: (...args) => args.find(isTruthy) ?? null,
   ternary: (yes, no, test) => (typeof test === "boolean" ? (test ? yes : no) : UNKNOWN),
   len: strict((value) => (typeof value === "string" ? Buffer.byteLength(value) : Object.keys(value ?? {}).length)),
   index: (start, ...keys) =>

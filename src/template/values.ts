@@ -20,12 +20,13 @@ export function entryOf(map: Value, key: string | number): Value {
   return value === undefined && isOpen(map) ? UNKNOWN : value;
 }
 
-export function isTrue(value: Value): boolean {
+/** As a template's `if` sees it. */
+export function isTruthy(value: Value): boolean {
   if (isList(value)) return value.length > 0;
   return isObject(value) ? Object.keys(value).length > 0 : Boolean(value);
 }
 
-/** Whether `isTrue` can be trusted. */
+/** Whether `isTruthy` can be trusted. */
 export function isDecided(value: Value): boolean {
   return !isOpen(value) || (isObject(value) && Object.keys(value).length > 1);
 }

@@ -1,5 +1,5 @@
 import { globPattern } from "../base/glob.ts";
-import { child, type Json, listAt, type Path, stringAt } from "../base/json.ts";
+import { child, type Json, listAt, type Path, stringAt, stringsAt } from "../base/json.ts";
 import { pointerKeys } from "../base/pointer.ts";
 import { compileRegex } from "../base/regex.ts";
 import { type Header, splitApiVersion } from "../model/object.ts";
@@ -27,7 +27,7 @@ export function keepsAsStored({ source, syncOptions }: Unit, header: Header, pat
   return listAt(object, "spec", "ignoreDifferences").some(
     (rule) =>
       selects(rule, facts, (glob, text) => globPattern(glob, ".*").test(text)) &&
-      [...pointersIn(rule, "jsonPointers"), ...textsIn(rule, "jqPathExpressions").map(stepsOfJq)].some(covers),
+      [...pointersIn(rule, "jsonPointers"), ...stringsAt(rule, "jqPathExpressions").map(stepsOfJq)].some(covers),
   );
 }
 
@@ -47,12 +47,8 @@ function matchesRegex(pattern: string, text: string): boolean {
   return !("test" in regex) || regex.test(text);
 }
 
-function textsIn(rule: Json, key: string): string[] {
-  return listAt(rule, key).filter((text) => typeof text === "string");
-}
-
 function pointersIn(rule: Json, key: string): string[][] {
-  return textsIn(rule, key).map(pointerKeys);
+  return stringsAt(rule, key).map(pointerKeys);
 }
 
 /** The plain path with which a jq expression begins: all that it selects lies beneath. */

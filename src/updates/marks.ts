@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, listAt, type Path, stringAt } from "../base/json.ts";
+import { type JsonObject, type Path, stringAt } from "../base/json.ts";
 
 export const FLUX = "kustomize.toolkit.fluxcd.io";
 export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
@@ -20,10 +20,6 @@ export function fluxLeavesAlone(object: JsonObject): boolean {
 
 export function syncOptionsOf(object: JsonObject): string[] {
   return (annotationOf(object, SYNC_OPTIONS) ?? "").split(",").map((option) => option.trim());
-}
-
-export function optionsOfApplication(application: Json | undefined): readonly Json[] {
-  return listAt(application, "spec", "syncPolicy", "syncOptions");
 }
 
 export function isHelmHook(object: JsonObject): boolean {

@@ -1,5 +1,15 @@
 import { grouped } from "../base/indexing.ts";
-import { child, identityOf, isList, isObject, type Json, type JsonObject, jsonEquals, setKey } from "../base/json.ts";
+import {
+  child,
+  identityOf,
+  isEmpty,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  jsonEquals,
+  setKey,
+} from "../base/json.ts";
 import { itemKey, schemaAt } from "../model/correlation.ts";
 import type { KindSchema, Schema } from "../model/schema.ts";
 import { mergeKeyOf } from "./merge-keys.ts";
@@ -46,10 +56,6 @@ function mergeValue(forms: Forms, schema: Schema, method: Method): Json | undefi
   }
   const key = mergeKeyOf(schema);
   return key ? mergeByKey(lists, schema, key) : after;
-}
-
-function isEmpty(map: JsonObject): boolean {
-  return Object.keys(map).length === 0;
 }
 
 function isAtomic(schema: Schema, method: Method): boolean {

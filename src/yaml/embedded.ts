@@ -1,13 +1,13 @@
 import { EVENT_ID, type Event, parseEvents, YAMLException } from "js-yaml";
 import type { Json, Path } from "../base/json.ts";
-import { type Flaw, invalid, MAX_DEPTH, MAX_NODES, Unreadable } from "./flaw.ts";
+import { type Flaw, MAX_DEPTH, MAX_NODES, Unreadable, unknownAnchor } from "./flaw.ts";
 import type { Range } from "./lines.ts";
 import type { PatchedOptions } from "./parse.ts";
 import { Places } from "./places.ts";
 import { readQuickly } from "./quick.ts";
 import { explainSyntaxError } from "./syntax-errors.ts";
 import { buildTree, type Node, visit } from "./tree.ts";
-import { buildValue, UNKNOWN_ANCHOR } from "./values.ts";
+import { buildValue } from "./values.ts";
 
 export interface EmbeddedYaml {
   /** Absent unless the text is one document that JSON can hold. */
@@ -65,7 +65,7 @@ function byDocument(events: readonly Event[]): Event[][] {
 function refuseLoneAlias(node: Node): void {
   if (node.kind !== "alias" || node.target) return;
   const help = "set the anchor above its first use, inside this same text; if the `*` is part of the value, add quotes";
-  throw new Unreadable(invalid(node, UNKNOWN_ANCHOR, help));
+  throw new Unreadable(unknownAnchor(node, help));
 }
 
 function valueIfPlain(root: Node): ReturnType<typeof buildValue> | undefined {

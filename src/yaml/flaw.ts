@@ -17,6 +17,8 @@ export interface Complaint {
   readonly effect?: string;
   readonly help?: string;
   readonly path?: Path;
+  /** For what a later stage may know to be no fault, or another one. */
+  readonly cause?: "unknown-anchor" | "not-utf8";
 }
 
 /** Something wrong with the text, placed by offsets. */
@@ -34,6 +36,10 @@ export class Unreadable extends Error {
 
 export function invalid(at: Range, message: string, help?: string): Flaw {
   return { rule: "invalid-yaml", outcome: "rejected", at, message, help };
+}
+
+export function unknownAnchor(at: Range, help: string): Flaw {
+  return { ...invalid(at, "no anchor of this name comes earlier in the document", help), cause: "unknown-anchor" };
 }
 
 export function lost(at: Range, message: string, help: string): Flaw {

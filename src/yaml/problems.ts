@@ -4,7 +4,10 @@ import type { Unreadable } from "../model/tree.ts";
 import type { Problem } from "./read.ts";
 
 /** A fault in the text of a document, as a finding. */
-export function problemFinding({ rule, outcome, span, path, related, ...words }: Problem, object: ObjectId): Reported {
+export function problemFinding(
+  { rule, outcome, span, path, related, cause: _, ...words }: Problem,
+  object: ObjectId,
+): Reported {
   return reported(rule, outcome, {
     ...words,
     at: { object, path: path ?? [], span },

@@ -9,7 +9,6 @@ import { Lines, type Range, restOfLine } from "./lines.ts";
 import { isListObject, itemComplaint, itemOf, listComplaint } from "./lists.ts";
 import { type Reading, readPiece } from "./piece.ts";
 import { Places } from "./places.ts";
-import { UNKNOWN_ANCHOR } from "./values.ts";
 
 export interface Problem extends Complaint {
   readonly span: Span;
@@ -160,7 +159,7 @@ function readJsonItem({ text, dialect }: File, range: Range): Reading {
 function readBlockItem({ text, dialect }: File, { start, end }: Range): Reading {
   const { value, flaws } = readPiece(text, { start, end, json: false }, dialect);
   const asSeenAlone = (flaw: Flaw): Flaw =>
-    flaw.message === UNKNOWN_ANCHOR
+    flaw.cause === "unknown-anchor"
       ? pastLimit(flaw.at, "in a List larger than the limit of 16 MiB, an alias cannot reach outside its item")
       : { ...flaw, path: flaw.path?.slice(1) };
   return { value: child(value, 0), flaws: flaws.map(asSeenAlone) };

@@ -11,6 +11,7 @@ import {
   pastLimit,
   tooDeep,
   Unreadable,
+  unknownAnchor,
 } from "./flaw.ts";
 import { type Repeat, repeatFlaws, survivorOf } from "./repeats.ts";
 import { keyOf, resolvePlain, resolveTagged, type Scalar, standardTag } from "./scalars.ts";
@@ -36,8 +37,6 @@ interface State {
   characters: number;
   inFlow: boolean;
 }
-
-export const UNKNOWN_ANCHOR = "no anchor of this name comes earlier in the document";
 
 /** The JSON that a document becomes, and what is lost on the way. Throws `Unreadable`. */
 export function buildValue(root: Node, dialect: Dialect = "kubectl"): { value: Json; flaws: Flaw[] } {
@@ -85,7 +84,7 @@ function buildAt(step: string | number, node: Node, state: State): Json {
 function followAlias(alias: AliasNode, state: State): Json {
   if (!alias.target) {
     const help = "anchors do not reach across `---`; if the `*` is part of the value, put the value in quotes";
-    throw new Unreadable(invalid(alias, UNKNOWN_ANCHOR, help));
+    throw new Unreadable(unknownAnchor(alias, help));
   }
   // An anchor on a key has not been built as a value yet.
   if (alias.target.kind === "scalar" && !state.anchored.has(alias.target)) build(alias.target, state);
@@ -124,12 +123,12 @@ function buildScalar(node: ScalarNode, state: State): Json {
   }
   if (node.text.includes("\uFFFD")) {
     const flaw = lost(node, NOT_UTF8, RETYPE);
-    state.flaws.push({ ...flaw, severity: "warning", path: [...state.path] });
+    state.flaws.push({ ...flaw, severity: "warning", path: [...state.path], cause: "not-utf8" });
   }
   return value;
 }
 
-export const NOT_UTF8 = "the value holds bytes that are not UTF-8, and is stored with U+FFFD for them";
+const NOT_UTF8 = "the value holds bytes that are not UTF-8, and is stored with U+FFFD for them";
 const RETYPE = "save the file as UTF-8, and retype any character that shows as \uFFFD";
 
 /** The key that a node gives in JSON; undefined when kubectl can make none of it. */
@@ -175,7 +174,7 @@ function refuseKey(key: Node, map: CollectionNode): never {
   if (key.kind === "map" && key.flow && map.flow) {
     throw new Unreadable(invalid({ start: map.start, end: map.end }, TEMPLATE_FLAW.message, TEMPLATE_FLAW.help));
   }
-  if (key.kind === "alias" && !key.target) throw new Unreadable(invalid(key, UNKNOWN_ANCHOR, "put the key in quotes"));
+  if (key.kind === "alias" && !key.target) throw new Unreadable(unknownAnchor(key, "put the key in quotes"));
   const what = key.kind === "scalar" ? "null or a number this large" : "a list or a map";
   throw new Unreadable(invalid(key, `a key cannot be ${what}`, "put the key in quotes"));
 }

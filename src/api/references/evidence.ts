@@ -45,7 +45,7 @@ const MOST_COMPARED = 500;
 const COMMON_USERS = 4;
 
 /** Weighs the evidence about the references of one cluster. */
-export class Scales {
+class ClusterEvidence {
   private readonly unseen: Unseen;
 
   private readonly byFormerName = once(() =>
@@ -217,10 +217,10 @@ export class Scales {
   }
 }
 
-const scales = new WeakMap<Group, Scales>();
+const byGroup = new WeakMap<Group, ClusterEvidence>();
 
-export function scalesFor(objects: Group, context: BatchContext): Scales {
-  const found = scales.get(objects) ?? new Scales(referencesIn(objects), context);
-  scales.set(objects, found);
+export function evidenceIn(objects: Group, context: BatchContext): ClusterEvidence {
+  const found = byGroup.get(objects) ?? new ClusterEvidence(referencesIn(objects), context);
+  byGroup.set(objects, found);
   return found;
 }

@@ -1,5 +1,5 @@
 import { nearest } from "../../base/spelling.ts";
-import { listed, quoted } from "../../base/text.ts";
+import { listedAtMost, quoted } from "../../base/text.ts";
 import { type Finding, type Related } from "../../model/finding.ts";
 import { describeObject, splitGroupKind } from "../../model/object.ts";
 import { asWritten } from "../../model/unknown.ts";
@@ -22,11 +22,6 @@ function placeOf(target: Target): Related {
   return { at: target.at, label: `${describe(target)} is ${target.isMade ? "made for this" : "here"}` };
 }
 
-function some(names: readonly string[]): string {
-  const more = names.length > MOST_LISTED ? [`${names.length - MOST_LISTED} more`] : [];
-  return listed([...names.slice(0, MOST_LISTED).map(quoted), ...more], "and");
-}
-
 /** What to tell the author of a reference that leads nowhere. */
 export function findingFor(link: Link, evidence: Evidence): Finding {
   const { from, path, name } = link;
@@ -39,7 +34,7 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
       const { need, target, has } = evidence;
       return {
         at: need.path ? from.at(...need.path) : at,
-        message: `${describe(target)} has no ${need.part} ${quoted(need.value)}${has.length > 0 ? `, only ${some(has)}` : ""}`,
+        message: `${describe(target)} has no ${need.part} ${quoted(need.value)}${has.length > 0 ? `, only ${listedAtMost(has.map(quoted), MOST_LISTED)}` : ""}`,
         suggestion: need.path && (has.length === 1 ? has[0] : nearest(need.value, has)),
         related: [placeOf(target)],
       };

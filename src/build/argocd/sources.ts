@@ -11,7 +11,7 @@ import type { Declaration } from "../../model/unit.ts";
 import { asWritten } from "../../model/unknown.ts";
 import { type ArgoContents, argoContents, type Part, runsKustomize } from "../../plan/contents/argocd.ts";
 import type { BuildContext } from "../builder.ts";
-import { buildOfBadPath, failure, notBuilt } from "../declared-path.ts";
+import { buildOfBadPath, failedBuild, notBuilt } from "../declared-path.ts";
 import { readManifests, skippedFinding } from "../files.ts";
 import { argoRelease } from "../helm/argocd.ts";
 import { editKustomization } from "../overrides.ts";
@@ -29,14 +29,19 @@ export function buildSource(part: Part, declaration: Declaration, context: Build
   if (bad) return bad;
   if (written.startsWith("/")) {
     const suggestion = written.replace(/^\/+/, "") || ".";
-    return failure("invalid-source", { at, message: "Argo CD takes no path that starts with `/`", effect, suggestion });
+    return failedBuild("invalid-source", {
+      at,
+      message: "Argo CD takes no path that starts with `/`",
+      effect,
+      suggestion,
+    });
   }
   const contents = argoContents(tree, part, declaration);
   const { tool, named, placeOf } = contents;
   const setting = { ...placeOf([named.at(-1) ?? "path"]), part: "key" } as const;
   if (named.length > 1) {
     const message = `a source may have settings for one tool, and this has ${listed(named.map(quoted), "and")}`;
-    return failure("invalid-source", { at: setting, message, effect });
+    return failedBuild("invalid-source", { at: setting, message, effect });
   }
   if (named[0] === "plugin") return buildForPlugin(folder, contents, setting, context);
   if (tool === "directory") return buildDirectory(tree, contents);
@@ -47,7 +52,7 @@ export function buildSource(part: Part, declaration: Declaration, context: Build
   }
   const wanted = tool === "helm" ? "Chart.yaml" : "kustomization.yaml";
   const message = `these settings make Argo CD run ${tool}, but ${quoted(written)} has no ${wanted}`;
-  return failure("invalid-source", { at: setting, message, effect });
+  return failedBuild("invalid-source", { at: setting, message, effect });
 }
 
 function buildForPlugin(

@@ -8,8 +8,9 @@ import type { Tree } from "../../model/tree.ts";
 import type { Declaration, FluxSource } from "../../model/unit.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import { fluxContents } from "../../plan/contents/flux.ts";
+import { fluxLeavesAlone, fluxMark } from "../../updates/marks.ts";
 import type { Builder } from "../builder.ts";
-import { buildOfBadPath, failure } from "../declared-path.ts";
+import { buildOfBadPath, failedBuild } from "../declared-path.ts";
 import { withMetadata } from "../overrides.ts";
 import { isEncrypted, maskCiphertext, maskPlaceholders, maskStrings } from "../placeholders.ts";
 import { erasesUndefined, mutatesKustomizations } from "./installation.ts";
@@ -18,7 +19,6 @@ import { invalidNames, mishapFindings } from "./mishaps.ts";
 import { substitute } from "./substitute.ts";
 import { inheritedUnknowns, variablesOf } from "./variables.ts";
 
-const GROUP = "kustomize.toolkit.fluxcd.io";
 const NEVER_SENT: Gap = {
   path: [],
   reason: "patch",
@@ -45,7 +45,7 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
   if (hidden.has(folder)) {
     const message = `${quoted(written)} is left out of Flux's copy of the repository`;
     const help = "look at `.sourceignore`, and at the source's `spec.ignore`; Flux follows no links";
-    return failure("path-not-found", { at, message, effect, help });
+    return failedBuild("path-not-found", { at, message, effect, help });
   }
 
   const { kustomization, findings } = kustomizationOf(tree, source, contents);
@@ -64,8 +64,7 @@ export const buildFlux: Builder<FluxSource> = ({ source }, context) => {
         const value = valueAt(spec, ["commonMetadata", key]) ?? null;
         object = withMetadata(object, key, { value, at: below(declaration.at, "spec", "commonMetadata", key) });
       }
-      if (isMarked(object, "reconcile", "disabled") || isMarked(object, "ssa", "ignore"))
-        return withGaps(object, [NEVER_SENT]);
+      if (fluxLeavesAlone(object.value)) return withGaps(object, [NEVER_SENT]);
       return changes.some(isUnknown) ? withGaps(object, [UNKNOWN_CHANGES]) : object;
     });
   return {
@@ -94,7 +93,7 @@ function postBuildOf(tree: Tree, source: FluxSource, faults: Reported[]): (objec
         : undefined,
     );
   return (object) => {
-    if (!variables || isMarked(object, "substitute", "disabled"))
+    if (!variables || fluxMark(object.value, "substitute", "disabled"))
       return inherited.size > 0 ? maskInherited(object) : object;
     const result = substitute(object, variables, inherited);
     faults.push(...names.splice(0), ...mishapFindings(object, result.mishaps, variables, () => erasesUndefined(tree)));
@@ -102,17 +101,11 @@ function postBuildOf(tree: Tree, source: FluxSource, faults: Reported[]): (objec
   };
 }
 
-function isMarked({ value }: Built, key: string, word: string): boolean {
-  return ["labels", "annotations"].some(
-    (map) => stringAt(value, "metadata", map, `${GROUP}/${key}`)?.toLowerCase() === word,
-  );
-}
-
 /** Other kinds may be meant to keep their `sops` field, for an operator that decrypts them in the cluster. */
 function undecrypted(object: Built, declaration: Declaration): Reported[] {
   if (valueAt(declaration.object, ["spec", "decryption"])) return [];
   const { groupKind } = headerOf(object.value);
-  if (!["Secret", "ConfigMap"].includes(groupKind) || isMarked(object, "decrypt", "disabled")) return [];
+  if (!["Secret", "ConfigMap"].includes(groupKind) || fluxMark(object.value, "decrypt", "disabled")) return [];
   const isSecret = groupKind === "Secret";
   return [
     reported("not-decrypted", isSecret ? "rejected" : "breaks", {

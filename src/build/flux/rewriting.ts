@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, type JsonObject } from "../../base/json.ts";
-import { type Built, revise } from "../../model/built.ts";
+import { type Built, NOBODY, revise } from "../../model/built.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import { Setting } from "../kustomize/setting.ts";
 import { shapeFindings } from "../kustomize/shape-check.ts";
@@ -11,7 +11,7 @@ import { fieldOf, type Shape, type Struct, shapes } from "../kustomize/shapes.ts
 export function rewritten(own: Built): Built {
   const value = asShaped(own.value, shapes().kustomization) as JsonObject;
   const isEmpty = Object.entries(value).every(([key, item]) => key === "apiVersion" || key === "kind" || item === null);
-  return revise(own, isEmpty ? { ...value, resources: [] } : value, () => undefined);
+  return revise(own, isEmpty ? { ...value, resources: [] } : value, NOBODY);
 }
 
 /** The keys that are lost on the way. */

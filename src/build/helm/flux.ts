@@ -35,7 +35,7 @@ export interface Found {
 }
 
 /** What a HelmRelease can see of its cluster. */
-export interface Surroundings {
+export interface ClusterView {
   readonly tree: Tree;
   find(groupKind: string, name: string, namespace: string | undefined): Found | undefined;
   /** Whether the URL of a git repository is this one's. */
@@ -47,7 +47,7 @@ type ChartOf = Pick<DeclaredRelease, "pin" | "folder" | "unseen" | "chartName" |
 function resolve(
   reference: Json | undefined,
   from: Json,
-  { find }: Surroundings,
+  { find }: ClusterView,
 ): { kind: string; object?: Json; unseen: string } {
   const [kind = "HelmRepository", name = ""] = [stringAt(reference, "kind"), stringAt(reference, "name")];
   const found = find(`${kind}.${SOURCES}`, name, stringAt(reference, "namespace") ?? headerOf(from).namespace);
@@ -77,7 +77,7 @@ function fromRegistry(repository: Json): ChartOf {
   return pinned({ repository: url.slice(0, Math.max(slash, 1)), name: url.slice(slash + 1), ...version, isInsecure });
 }
 
-function fromGit(path: string, source: Json | undefined, { tree, isOwn }: Surroundings): string | undefined {
+function fromGit(path: string, source: Json | undefined, { tree, isOwn }: ClusterView): string | undefined {
   const url = stringAt(source, "spec", "url");
   const isPinned = ["tag", "semver", "commit"].some((key) => valueAt(source, ["spec", "ref", key]));
   const folder = absolute(tree.root, path.replace(/^\/+/, ""));
@@ -87,9 +87,9 @@ function fromGit(path: string, source: Json | undefined, { tree, isOwn }: Surrou
 }
 
 /** `spec` is a HelmChart's, or the template of one in `holder`. */
-function fromTemplate(spec: Json | undefined, holder: Json, at: Location, surroundings: Surroundings): ChartOf {
+function fromTemplate(spec: Json | undefined, holder: Json, at: Location, cluster: ClusterView): ChartOf {
   const [name = "", version] = [stringAt(spec, "chart"), stringAt(spec, "version")];
-  const { kind, object, unseen } = resolve(child(spec, "sourceRef"), holder, surroundings);
+  const { kind, object, unseen } = resolve(child(spec, "sourceRef"), holder, cluster);
   // These take the place of the chart's own values.yaml, and are among its files.
   const files = stringsAt(spec, "valuesFiles");
   const unread = files.some((file) => !/^(?:\.\/)?values\.yaml$/.test(file)) ? [unseenValues(at)] : [];
@@ -102,8 +102,8 @@ function fromTemplate(spec: Json | undefined, holder: Json, at: Location, surrou
       values: unread,
     };
   }
-  const { tree } = surroundings;
-  const folder = kind === "GitRepository" ? fromGit(name, object, surroundings) : undefined;
+  const { tree } = cluster;
+  const folder = kind === "GitRepository" ? fromGit(name, object, cluster) : undefined;
   if (!folder)
     return {
       chartName: name.split("/").at(-1),
@@ -116,13 +116,13 @@ function fromTemplate(spec: Json | undefined, holder: Json, at: Location, surrou
   return { folder, values: [...(keepsDefaults ? [] : [unseenValues(at)]), ...present.map((file) => ({ file }))] };
 }
 
-function chartOf(release: Json, at: Location, surroundings: Surroundings): ChartOf {
+function chartOf(release: Json, at: Location, cluster: ClusterView): ChartOf {
   const reference = valueAt(release, ["spec", "chartRef"]);
-  if (!reference) return fromTemplate(valueAt(release, ["spec", "chart", "spec"]), release, at, surroundings);
-  const { kind, object, unseen } = resolve(reference, release, surroundings);
+  if (!reference) return fromTemplate(valueAt(release, ["spec", "chart", "spec"]), release, at, cluster);
+  const { kind, object, unseen } = resolve(reference, release, cluster);
   if (!object) return { unseen, chartName: stringAt(reference, "name") };
   if (kind === "OCIRepository") return fromRegistry(object);
-  if (kind === "HelmChart") return fromTemplate(child(object, "spec"), object, at, surroundings);
+  if (kind === "HelmChart") return fromTemplate(child(object, "spec"), object, at, cluster);
   return { unseen: `its chart comes from an ${kind}` };
 }
 
@@ -131,7 +131,7 @@ function takenFrom(
   reference: Json,
   at: Location,
   namespace: string | undefined,
-  { find, tree }: Surroundings,
+  { find, tree }: ClusterView,
 ): InlineValues {
   const found =
     child(reference, "kind") === "ConfigMap"
@@ -163,17 +163,17 @@ function takenFrom(
 }
 
 /** Flux merges `valuesFrom` in its order and then `values`, but a `targetPath` wins over both. */
-export function fluxRelease(declaration: Declaration, surroundings: Surroundings): DeclaredRelease {
+export function fluxRelease(declaration: Declaration, cluster: ClusterView): DeclaredRelease {
   const { object } = declaration;
   const { spec } = object;
   const { name, namespace } = headerOf(object);
   const place = below(declaration.at, "spec");
   const at = child(spec, "chartRef") ? below(place, "chartRef", "name") : below(place, "chart", "spec", "chart");
-  const chart = chartOf(object, at, surroundings);
+  const chart = chartOf(object, at, cluster);
   const taken = objectsAt(spec, "valuesFrom").map((reference, index) => ({
     label: `${stringAt(reference, "kind")} ${stringAt(reference, "name")}`,
     isTargeted: Boolean(reference.targetPath),
-    values: takenFrom(reference, below(place, "valuesFrom", index), namespace, surroundings),
+    values: takenFrom(reference, below(place, "valuesFrom", index), namespace, cluster),
   }));
   const inline = child(spec, "values");
   const isHidden =

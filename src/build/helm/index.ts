@@ -11,7 +11,7 @@ import { wholeLine } from "../../yaml/problems.ts";
 import type { BuildContext } from "../builder.ts";
 import { readManifests, skippedFinding } from "../files.ts";
 
-export const HELM_TEMPLATE = "Helm template";
+const HELM_TEMPLATE = "Helm template";
 const RENDER = "run with --render to check what the chart makes of it";
 
 /** What can be told of a release without running its templates: the `crds/`, and the templates that have no actions. */

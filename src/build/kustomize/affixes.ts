@@ -1,4 +1,5 @@
-import { type Edit, edited, editFields, type FieldSpec, mustBeScalar } from "./field-specs.ts";
+import { edited } from "./changes.ts";
+import { type Edit, editFields, type FieldSpec, mustBeScalar } from "./field-specs.ts";
 import { type Identity, isOfKind, textOf } from "./identity.ts";
 import { originalId, type Resource, remembered } from "./resource.ts";
 import type { Setting } from "./setting.ts";

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
 import { withKey } from "../../base/json-edit.ts";
+import { NOBODY } from "../../model/built.ts";
 import { textOf } from "./identity.ts";
 import { changed, type Resource } from "./resource.ts";
 import type { Setting } from "./setting.ts";
@@ -31,7 +32,7 @@ function inMetadata(resource: Resource, key: string, change: (map: JsonObject) =
   const { metadata } = value;
   if (!isObject(metadata)) return resource;
   const next = withKey(metadata, key, change(isObject(metadata[key]) ? metadata[key] : {}));
-  return changed(resource, withKey(value, "metadata", next), () => undefined);
+  return changed(resource, withKey(value, "metadata", next), NOBODY);
 }
 
 function annotation({ built }: Resource, key: string): string {

@@ -1,13 +1,9 @@
-import { child, formatPath, isList, isObject, type Json, type JsonObject, type Path } from "../../base/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, type Path } from "../../base/json.ts";
 import { withItems, withKey } from "../../base/json-edit.ts";
 import { quoted } from "../../base/text.ts";
-import type { Writer } from "../../model/built.ts";
-import { trace } from "../../model/trace.ts";
 import { isUnknown } from "../../model/unknown.ts";
-import { describe, type Gvk, isOfKind } from "./identity.ts";
-import { changed, type Resource } from "./resource.ts";
+import { type Gvk, isOfKind } from "./identity.ts";
 import type { Setting } from "./setting.ts";
-import type { Site } from "./site.ts";
 
 /** Where a transformer acts in the objects of a kind. Its path runs through every item of a list. */
 export interface FieldSpec extends Gvk {
@@ -96,33 +92,4 @@ export function editFields(object: JsonObject, id: Gvk, specs: readonly FieldSpe
 
 export function mustBeScalar(value: Json, path: Path): void {
   if (typeof value === "object" && value !== null) throw new Misfit(path, "must be a single value");
-}
-
-/** One change of many resources, and who asks for it. */
-export interface Change {
-  readonly site: Site;
-  /** Completes "kustomize cannot ...". */
-  readonly purpose: string;
-  readonly setting?: Setting;
-  readonly writer?: Writer;
-  readonly adds?: boolean;
-}
-
-/** The resource with a new value or, where it does not fit the change, as it was. */
-export function edited(resource: Resource, change: Change, edit: (value: JsonObject) => JsonObject): Resource {
-  const { site, purpose, setting, adds } = change;
-  try {
-    const value = edit(resource.built.value);
-    if (value === resource.built.value) return resource;
-    return changed(resource, value, change.writer ?? setting?.writer ?? (() => undefined), adds);
-  } catch (error) {
-    if (!(error instanceof Misfit)) throw error;
-    const field = error.path.length > 0 ? `${quoted(formatPath(error.path))} of ` : "";
-    site.fail({
-      at: trace(resource.built, error.path).at,
-      message: `kustomize cannot ${purpose}: ${field}${describe(resource.id)} ${error.message}`,
-      related: setting && [{ at: setting.where(), label: "asked for here" }],
-    });
-    return resource;
-  }
 }

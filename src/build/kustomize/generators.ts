@@ -1,15 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
-import { nearest } from "../../base/spelling.ts";
-import { quoted } from "../../base/text.ts";
+import { type Json, type JsonObject, valueAt } from "../../base/json.ts";
 import type { Gap, Writer } from "../../model/built.ts";
-import { type Finding, valueFix } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import { needsQuotes, withBareKey } from "./bare-keys.ts";
-import { nameOf } from "./duplicates.ts";
 import { pairsOf } from "./generator-pairs.ts";
-import { describe, textOf } from "./identity.ts";
-import { changed, identitiesOf, knownAs, obscured, type Resource, resourceOf } from "./resource.ts";
+import { type Resource, resourceOf } from "./resource.ts";
 import type { Setting } from "./setting.ts";
 import type { Site } from "./site.ts";
 
@@ -19,9 +14,7 @@ export interface Generated {
   readonly entry: Setting;
 }
 
-const BEHAVIORS = ["create", "merge", "replace"];
 const UNREAD: Gap = { path: [], reason: "template", message: "not all of its generator's keys could be read" };
-const UNSEEN_BASE: Gap = { path: [], reason: "remote", message: "it is merged into an object that is out of view" };
 
 /** Wrapped at 70 columns, as YAML's own binary values are. The hash counts the line ends. */
 function base64(bytes: Buffer): string {
@@ -29,7 +22,7 @@ function base64(bytes: Buffer): string {
   return text.length < 70 ? text : text.replace(/.{1,70}/g, "$&\n");
 }
 
-function unlessEmpty(key: string, entries: readonly (readonly [string, Json])[]): JsonObject {
+export function unlessEmpty(key: string, entries: readonly (readonly [string, Json])[]): JsonObject {
   return entries.length > 0 ? { [key]: Object.fromEntries(entries) } : {};
 }
 
@@ -82,7 +75,7 @@ export function generate(kind: "ConfigMap" | "Secret", entry: Setting, site: Sit
   return [{ resource: withKeysChecked({ ...resourceOf(built), needsHash: !flag("disableNameSuffixHash") }), entry }];
 }
 
-function withKeysChecked(resource: Resource): Resource {
+export function withKeysChecked(resource: Resource): Resource {
   const { built } = resource;
   const paths = [["data"], ["binaryData"], ["metadata", "labels"], ["metadata", "annotations"]].flatMap((path) =>
     Object.keys(valueAt(built.value, path) ?? {})
@@ -105,82 +98,4 @@ export function generateAccount(entry: Setting, site: Site): Generated[] {
   const metadata = { name: own.at("name").text, ...(namespace && { namespace }), annotations };
   const value = { apiVersion: "v1", kind: "ServiceAccount", metadata };
   return [{ resource: resourceOf({ value, id: entry.where().object, writer: own.writer }), entry }];
-}
-
-/** Adds a generated object, or lets it take the place of one that is there, as its `behavior` says. */
-export function absorb(
-  resources: readonly Resource[],
-  { resource, entry }: Generated,
-  site: Site,
-): readonly Resource[] {
-  const behavior = entry.at("behavior");
-  const overlays = behavior.text === "merge" || behavior.text === "replace";
-  const [old, other] = knownAs(resources, resource.id);
-  if (!old) {
-    if (!overlays) return [...resources, resource];
-    if (!site.lacksObjects) site.fail(nothingToMergeInto(resource, behavior, resources));
-    return [...resources, obscured({ ...resource, needsHash: false }, UNSEEN_BASE)];
-  }
-  const related = [old, ...(other ? [other] : [])].map((one) => ({ at: nameOf(one), label: "already in the build" }));
-  if (other) {
-    site.fail({ at: nameOf(resource), message: `several objects were once ${describe(resource.id)}`, related });
-    return resources;
-  }
-  if (!overlays) {
-    const message = `${describe(resource.id)} is there already, so \`behavior\` must be \`merge\` or \`replace\``;
-    const at = behavior.isSet ? behavior.where() : nameOf(resource);
-    const suggestion = behavior.text === "create" ? undefined : nearest(behavior.text, BEHAVIORS);
-    const fix = valueFix(at, suggestion);
-    site.fail({ at, message, related, suggestion, fix });
-  }
-  return resources.map((one) => (one === old ? overlaid(old, resource, behavior.text !== "replace") : one));
-}
-
-function nothingToMergeInto({ id }: Resource, behavior: Setting, resources: readonly Resource[]): Finding {
-  const kin = resources.filter((other) => other.id.kind === id.kind);
-  const namesake = kin.find((other) => identitiesOf(other).some(({ name }) => name === id.name));
-  const near = namesake
-    ? undefined
-    : nearest(
-        id.name,
-        kin.flatMap(identitiesOf).map(({ name }) => name),
-      );
-  const namespace = namesake?.id.namespace;
-  return {
-    at: behavior.where(),
-    message: `the build has no ${describe(id)} to ${behavior.text === "merge" ? "merge into" : "replace"}`,
-    help: namesake
-      ? `give the generator ${namespace ? `\`namespace: ${namespace}\`` : "no `namespace`"}`
-      : near
-        ? `did you mean ${quoted(near)}?`
-        : "remove `behavior`, or take in the base that has it",
-    related: namesake && [{ at: nameOf(namesake), label: "this one is in another namespace" }],
-  };
-}
-
-/** Of the old object only the name, namespace, labels and annotations stay and, in a merge, the data. Not its `type`. */
-function overlaid(old: Resource, fresh: Resource, merges: boolean): Resource {
-  const [before, { value, writer, gaps }] = [old.built.value, fresh.built];
-  const joined = (...path: string[]): JsonObject => {
-    const entries = [before, value]
-      .map((object) => valueAt(object, path))
-      .filter(isObject)
-      .flatMap(Object.entries);
-    return unlessEmpty(
-      path.at(-1) ?? "",
-      entries.map(([key, item]) => [key, textOf(item)]),
-    );
-  };
-  const { name, namespace } = old.id;
-  const metadata = {
-    name,
-    ...(namespace && { namespace }),
-    ...joined("metadata", "labels"),
-    ...joined("metadata", "annotations"),
-  };
-  const rest = Object.entries(value).filter(([key]) => !merges || !/^(?:data|binaryData)$/.test(key));
-  const next = { ...Object.fromEntries(rest), metadata, ...(merges && { ...joined("data"), ...joined("binaryData") }) };
-  const needsHash = old.needsHash && fresh.needsHash;
-  const result = withKeysChecked({ ...changed(old, next, writer ?? (() => undefined)), needsHash, fault: undefined });
-  return gaps?.[0] ? obscured(result, gaps[0]) : result;
 }

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject } from "../../base/json.ts";
 import { withKey } from "../../base/json-edit.ts";
+import { NOBODY } from "../../model/built.ts";
 import { goJson } from "./go-json.ts";
 import { textOf } from "./identity.ts";
 import { changed, type Resource, remembered } from "./resource.ts";
@@ -28,6 +29,6 @@ export function withHashes(resources: readonly Resource[]): readonly Resource[] 
     const { value } = resource.built;
     if (!resource.needsHash || !isObject(value.metadata)) return resource;
     const metadata = withKey(value.metadata, "name", `${resource.id.name}-${hashOf(value)}`);
-    return changed(remembered(resource), { ...value, metadata }, () => undefined, true);
+    return changed(remembered(resource), { ...value, metadata }, NOBODY, true);
   });
 }

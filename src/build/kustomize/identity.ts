@@ -21,7 +21,7 @@ export interface Identity extends Gvk {
   readonly key: string;
 }
 
-export const NO_NAMESPACE = "_non_namespaceable_";
+const NO_NAMESPACE = "_non_namespaceable_";
 
 const clusterScoped = once(() => {
   const both = ["v1", "v1beta1"];

@@ -2,9 +2,10 @@ import { child, isObject, type Json, type JsonObject, type Path } from "../../ba
 import type { Writer } from "../../model/built.ts";
 import { isUnknown } from "../../model/unknown.ts";
 import { needsQuotes, withBareKey } from "./bare-keys.ts";
+import { edited } from "./changes.ts";
 import { mergeSpecs } from "./configurations.ts";
 import type { Fields } from "./default-fields.ts";
-import { edited, editFields, type FieldSpec, fieldSpec, fieldSpecsOf, Misfit } from "./field-specs.ts";
+import { editFields, type FieldSpec, fieldSpec, fieldSpecsOf, Misfit } from "./field-specs.ts";
 import type { Resource } from "./resource.ts";
 import type { Setting } from "./setting.ts";
 import type { Site, Transformer } from "./site.ts";

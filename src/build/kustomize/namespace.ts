@@ -1,16 +1,8 @@
 import { child, isList, isObject, type JsonObject } from "../../base/json.ts";
 import { withItems, withKey } from "../../base/json-edit.ts";
+import { edited } from "./changes.ts";
 import { withoutDuplicates } from "./duplicates.ts";
-import {
-  type Edit,
-  edited,
-  editField,
-  editFields,
-  type FieldSpec,
-  fieldSpec,
-  Misfit,
-  mustBeScalar,
-} from "./field-specs.ts";
+import { type Edit, editField, editFields, type FieldSpec, fieldSpec, Misfit, mustBeScalar } from "./field-specs.ts";
 import { type Resource, remembered } from "./resource.ts";
 import type { Setting } from "./setting.ts";
 import type { Site, Transformer } from "./site.ts";

@@ -12,15 +12,15 @@ import {
 import { withValue } from "../../base/json-edit.ts";
 import { nearest } from "../../base/spelling.ts";
 import { counted, listed, quoted } from "../../base/text.ts";
-import { formsOf, type Writer, type Writing, wholeGap } from "../../model/built.ts";
+import { formsOf, NOBODY, type Writer, type Writing, wholeGap } from "../../model/built.ts";
 import { type Finding, reported } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import { type Applied, applyOperation, OPERATIONS, type OperationFault } from "../../patch/json-patch.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../yaml/flaw.ts";
+import { ANNOTATIONS, withoutEmptyAnnotations } from "./annotations.ts";
 import { describe } from "./identity.ts";
 import { noteOperation } from "./overwrites.ts";
 import { changed, type Resource } from "./resource.ts";
-import { ANNOTATIONS, withoutEmptyAnnotations } from "./resources.ts";
 import { type Speller, withTextIn } from "./resources-scalars.ts";
 import type { Site } from "./site.ts";
 
@@ -29,7 +29,6 @@ export interface JsonPatch {
   where(path: Path, part?: "key" | "value"): Writing;
 }
 
-const nobody = (): undefined => undefined;
 const RESPELLER: Speller = Object.assign(() => undefined, { respells: true });
 
 /** An operation that fails is reported and left out, so that the others are still checked. */
@@ -37,7 +36,7 @@ export function applyJsonPatch(target: Resource, patch: JsonPatch, site: Site): 
   const { value: start } = target.built;
   const isAnnotated = isObject(valueAt(start, ANNOTATIONS)) || !hasBookkeeping(target);
   const untied = { ...target, ties: [] };
-  let resource: Resource = isAnnotated ? untied : changed(untied, withValue(start, ANNOTATIONS, {}), nobody);
+  let resource: Resource = isAnnotated ? untied : changed(untied, withValue(start, ANNOTATIONS, {}), NOBODY);
   let hasFailed = wholeGap(target.built) !== undefined;
   let room = MAX_NODES;
   for (const [index, operation] of patch.operations.entries()) {

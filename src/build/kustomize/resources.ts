@@ -1,14 +1,13 @@
-import { isEmpty, isObject, type JsonObject, stringAt, valueAt } from "../../base/json.ts";
-import { withValue } from "../../base/json-edit.ts";
+import { isEmpty, isObject, stringAt, valueAt } from "../../base/json.ts";
 import { quoted } from "../../base/text.ts";
-import { type Built, revise, withGaps } from "../../model/built.ts";
+import { type Built, withGaps } from "../../model/built.ts";
 import { type Finding, type Reported, reported } from "../../model/finding.ts";
 import type { Encoding, Tree } from "../../model/tree.ts";
 import { Lines } from "../../yaml/lines.ts";
 import type { Entry } from "../../yaml/read.ts";
+import { ANNOTATIONS } from "./annotations.ts";
 import { identify } from "./identity.ts";
 import { entriesOf, type Reading, readObjects, type Written } from "./resources-objects.ts";
-import { withTextIn, writtenScalar } from "./resources-scalars.ts";
 import { fileText, inlineText, type Text } from "./resources-text.ts";
 import type { Setting } from "./setting.ts";
 
@@ -20,10 +19,8 @@ export interface Resources {
   readonly isComplete: boolean;
 }
 
-export const ANNOTATIONS = ["metadata", "annotations"];
 const LARGE_FILE = 16_000;
 const SAVE = "save the file as UTF-8";
-const nobody = (): undefined => undefined;
 
 /** The objects of a file that a kustomization lists. */
 export function readResources(tree: Tree, file: string): Resources {
@@ -44,7 +41,7 @@ export function readInlineResources(setting: Setting): readonly Built[] | undefi
   return isRefused(reading) ? undefined : reading.objects.map(asResource);
 }
 
-export function isRefused({ findings, isComplete }: Reading): boolean {
+function isRefused({ findings, isComplete }: Reading): boolean {
   return !isComplete || findings.some(({ outcome }) => outcome === "rejected");
 }
 
@@ -100,22 +97,4 @@ function emptiedAnnotations({ value, writer }: Written): Reported[] {
     const message = `the annotation ${quoted(key)} is not a string, and kustomize writes an empty one in its place`;
     return at ? [reported("silent-loss", "dropped", { at, message, help: "put the value in quotes" })] : [];
   });
-}
-
-const BOOKKEEPING =
-  /^(?:internal\.config\.kubernetes\.io\/(?:previous(?:Kinds|Names|Namespaces)|prefixes|suffixes|allow(?:Name|Kind)Change|refBy|generatorBehavior|needsHashSuffix|path|index|seqindent|id|annotations-migration-resource-id|helm-generated)|config\.kubernetes\.io\/(?:path|index)|config\.k8s\.io\/id)$/;
-
-/** What `kustomize build` prints: every annotation is a string, and there are none of its own, nor an empty map of them. */
-export function finalForm(object: Built, tree: Tree): Built {
-  const annotations = valueAt(object.value, ANNOTATIONS);
-  if (annotations === undefined) return object;
-  const own = Object.keys(annotations ?? {}).filter((key) => BOOKKEEPING.test(key));
-  const rest = own.reduce((value, key) => withValue(value, [...ANNOTATIONS, key], undefined), object.value);
-  const spelled = withTextIn(rest, "annotations", (path) => writtenScalar(tree, object, path).text);
-  return revise(object, withoutEmptyAnnotations(spelled), nobody);
-}
-
-export function withoutEmptyAnnotations(value: JsonObject): JsonObject {
-  const annotations = valueAt(value, ANNOTATIONS);
-  return annotations !== undefined && isEmpty(annotations) ? withValue(value, ANNOTATIONS, undefined) : value;
 }

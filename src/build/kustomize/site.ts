@@ -31,6 +31,3 @@ export interface Site {
 
 /** One step of a build. It gives back the resources that it does not change as they are. */
 export type Transformer = (resources: readonly Resource[]) => readonly Resource[];
-
-/** Reads one transformer's settings. */
-export type Configure = (settings: Setting, site: Site) => Transformer;

@@ -1,9 +1,10 @@
 import { baseName } from "../../base/paths.ts";
 import type { BuildContext } from "../builder.ts";
+import { absorb } from "./behavior.ts";
 import { generatedBy, ownOrigin, pluginOrigin, type Trail, trailTo, transformedBy } from "./build-metadata.ts";
 import { inflate } from "./charts.ts";
 import type { Fields } from "./default-fields.ts";
-import { absorb, type Generated, generate } from "./generators.ts";
+import { type Generated, generate } from "./generators.ts";
 import type { Loader } from "./loader.ts";
 import { selectTargets } from "./patch-targets.ts";
 import { pluginStep, runGenerator } from "./plugins.ts";

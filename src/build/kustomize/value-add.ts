@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { isObject, type Json, type Path } from "../../base/json.ts";
 import { baseName } from "../../base/paths.ts";
+import { edited } from "./changes.ts";
 import { editPath } from "./field-paths.ts";
-import { edited, mustBeScalar, splitPath } from "./field-specs.ts";
+import { mustBeScalar, splitPath } from "./field-specs.ts";
 import { textOf } from "./identity.ts";
 import type { Loader } from "./loader.ts";
 import { inNamespace } from "./namespace.ts";

@@ -1,10 +1,11 @@
+import { fitsGlob } from "../../base/glob.ts";
 import type { ChartFiles } from "../../model/chart.ts";
 import type { Command, Operand, Pipeline } from "../../template/syntax.ts";
 import type { Condition } from "../analysis-types.ts";
 import { type Caller, loseTrack, padded } from "./call.ts";
 import { COLLECTION_FUNCTIONS } from "./collections.ts";
 import { LOGIC_FUNCTIONS } from "./logic.ts";
-import { fits, spellingsOf, WILD } from "./spellings.ts";
+import { spellingsOf, WILD } from "./spellings.ts";
 import { STRING_FUNCTIONS } from "./strings.ts";
 import { constant, gather, NIL, OPAQUE, only, type Value } from "./terms.ts";
 
@@ -32,7 +33,7 @@ export function bind(frame: Frame, name: string, value: Value, isAssignment: boo
 
 function filesNamed(files: ChartFiles, pattern: Value): Value {
   const spellings = spellingsOf(pattern).map((spelling) => spelling.replace(/\*+\/?|\?|\{.*\}|\[.*\]/g, WILD));
-  const matching = [...files].filter(([name]) => spellings.some((spelling) => fits(spelling, name)));
+  const matching = [...files].filter(([name]) => spellings.some((spelling) => fitsGlob(name, spelling, WILD)));
   return only({ type: "files", files: new Map(matching) });
 }
 

@@ -1,3 +1,4 @@
+import { fitsGlob } from "../../base/glob.ts";
 import { memoised } from "../../base/lazy.ts";
 import { parseTemplate } from "../../template/parse.ts";
 import type { Node } from "../../template/syntax.ts";
@@ -7,7 +8,7 @@ import { type Caller, loseTrack, templatesIn } from "./call.ts";
 import { Heap, TooMuchWork } from "./heap.ts";
 import { childOf } from "./inputs.ts";
 import type { Library, Placed, TemplateFile } from "./library.ts";
-import { fits, spellingsOf, WILD } from "./spellings.ts";
+import { spellingsOf, WILD } from "./spellings.ts";
 import { runNodes } from "./statements.ts";
 import { type Box, constant, either, type Input, isContext, joined, OPAQUE, only, type Value } from "./terms.ts";
 
@@ -62,7 +63,7 @@ export class Interpreter implements Caller {
   include(name: Value, dot: Value): Value {
     const { definitions, isPartial } = this.library;
     const names = spellingsOf(name).flatMap((spelling) =>
-      spelling.includes(WILD) ? [...definitions.keys()].filter((known) => fits(spelling, known)) : spelling,
+      spelling.includes(WILD) ? [...definitions.keys()].filter((known) => fitsGlob(known, spelling, WILD)) : spelling,
     );
     this.heap.open(name);
     if (isPartial && (names.length !== 1 || !definitions.has(names[0] ?? ""))) return loseTrack(this.heap, [dot]);

@@ -65,13 +65,3 @@ export function constantsOf({ terms }: Value): readonly Constant[] | undefined {
     typeof value !== "string" || !(value.includes(WILD) || value.includes(PRINTED_NIL));
   return constants.length > 0 && constants.every(isKnown) ? constants : undefined;
 }
-
-/** Whether a name fits a spelling that has gaps. */
-export function fits(spelling: string, name: string): boolean {
-  const [first = "", ...others] = spelling.split(WILD);
-  const last = others.pop();
-  if (last === undefined) return name === first;
-  let at = name.startsWith(first) ? first.length : -1;
-  for (const piece of others) if (at >= 0) at = name.includes(piece, at) ? name.indexOf(piece, at) + piece.length : -1;
-  return at >= 0 && at <= name.length - last.length && name.endsWith(last);
-}

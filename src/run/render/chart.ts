@@ -1,6 +1,6 @@
-import { isList, isObject, type Json, objectsAt, parseJson, stringAt } from "../../base/json.ts";
+import { isList, isObject, type Json, parseJson, stringAt } from "../../base/json.ts";
 import { baseName } from "../../base/paths.ts";
-import { documentOf, missingDependencies, textOf } from "../../charts/chart.ts";
+import { declaredDependencies, documentOf, missingDependencies, textOf } from "../../charts/chart.ts";
 import { chartFiles, chartPaths } from "../../charts/files.ts";
 import type { ChartFiles, PulledCharts } from "../../model/chart.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -66,9 +66,7 @@ export function templateNamed(
   if (subchart === undefined) {
     return { name: prefix + heading.replace(/^(?!crds\/)[^/]+\/|^crds\/(?=crds\/|templates\/)/, ""), scope };
   }
-  const dependencies = ["Chart.yaml", "requirements.yaml"].flatMap((name) =>
-    objectsAt(documentOf(files, prefix + name), "dependencies"),
-  );
+  const dependencies = declaredDependencies(files, prefix);
   const wanted = dependencies.find((entry) => entry.alias === subchart)?.name ?? subchart;
   const settings = [...files.keys()].find(
     (name) =>

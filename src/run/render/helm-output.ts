@@ -13,7 +13,6 @@ import { unknownValue } from "../../model/unknown.ts";
 import { countUpTo } from "../../yaml/lines.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import { readEntries } from "../../yaml/read.ts";
-import { NOT_UTF8 } from "../../yaml/values.ts";
 import { type Chart, type Template, templateNamed } from "./chart.ts";
 import { lineOf, outlineOf } from "./template-lines.ts";
 import { sourceOfField } from "./values.ts";
@@ -75,10 +74,10 @@ export function readOutput(text: string, installation: Installation): HelmOutput
       const place = found ? { ...wholeLine(file, 1), span: found.span } : wholeLine(file, 1);
       return { ...place, isVerbatim: false, from: setting };
     };
-    for (const { rule, outcome, severity, message, effect, help, path = [] } of problems) {
+    for (const { rule, outcome, severity, message, effect, help, cause, path = [] } of problems) {
       const at = writer(path, "key");
       // Helm writes nothing but UTF-8, so a U+FFFD in its output was meant.
-      if (at && message !== NOT_UTF8)
+      if (at && cause !== "not-utf8")
         output.findings.push(reported(rule, outcome, { at, severity, message, effect, help }));
     }
     if (!isObject(value)) continue;

@@ -4,7 +4,7 @@ import { isObject, type JsonObject, jsonEquals, stringify } from "../../base/jso
 import { absolute, inFolder } from "../../base/paths.ts";
 import type { BuildContext, KustomizeRequest } from "../../build/builder.ts";
 import { kustomize } from "../../build/kustomize/index.ts";
-import { type Built, revise, type WholeBuild } from "../../model/built.ts";
+import { type Built, NOBODY, revise, type WholeBuild } from "../../model/built.ts";
 import type { Location } from "../../model/finding.ts";
 import { headerOf } from "../../model/object.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -96,7 +96,7 @@ function withOutput(own: WholeBuild, output: string, source: Location): WholeBui
       return { value, id: { ...source.object, item: -1 - index }, writer: () => ({ ...source, isVerbatim: false }) };
     // What is encrypted or filled in later is no better known to the real program.
     if (twin.gaps?.some(({ reason }) => reason === "encrypted" || reason === "variable")) return twin;
-    const same = jsonEquals(twin.value, value) ? twin : revise(twin, value, () => undefined);
+    const same = jsonEquals(twin.value, value) ? twin : revise(twin, value, NOBODY);
     return same.gaps ? { ...same, gaps: undefined } : same;
   });
   const findings = own.findings.filter(

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { checkFiles } from "../../support/run.ts";
 import {
   binding,
   configMap,
@@ -15,7 +14,8 @@ import {
   textsOf,
   widget,
   workload,
-} from "./scenario.ts";
+} from "../../support/repositories.ts";
+import { checkFiles } from "../../support/run.ts";
 
 /** A base of one file, and an overlay with these settings and files. */
 function overlay(base: object | object[], settings: object, files: Files = {}): Files {
