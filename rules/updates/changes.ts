@@ -58,6 +58,6 @@ export function unlessItIs(what: string): Partial<Finding> {
 }
 
 /** Whether a path begins with these steps. `*` stands for any one. */
-export function isUnder({ path }: Difference, pattern: string): boolean {
+export function isUnder({ path }: Pick<Difference, "path">, pattern: string): boolean {
   return pattern.split(".").every((step, index) => index < path.length && (step === "*" || step === path[index]));
 }

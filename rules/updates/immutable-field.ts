@@ -1,6 +1,7 @@
 import { defineUpdateRule, type Field } from "../../src/api/index.ts";
-import { Changes } from "./changes.ts";
+import { Changes, isUnder } from "./changes.ts";
 import { checkCrd, checkData, checkNode, checkQuota, checkServiceCidr } from "./cluster.ts";
+import { LIMITS, type Limit, NEVER } from "./limits.ts";
 import { checkPod } from "./pod.ts";
 import { checkService } from "./service.ts";
 import { checkClaim, checkCsiNode, checkVolume } from "./storage.ts";
@@ -67,5 +68,9 @@ export default defineUpdateRule<never>({
       changes.frozen(path.split(".").reduce<Field<unknown>>((field, key) => field.get(key), object));
     }
     CHECKS[groupKind]?.(changes);
+  },
+  limitOn(groupKind, path) {
+    const limits: Limit[] = [...(LIMITS[groupKind] ?? []), [FROZEN[groupKind] ?? "", NEVER]];
+    return limits.find(([patterns]) => patterns.split(" ").some((pattern) => isUnder({ path }, pattern)))?.[1];
   },
 });

@@ -56,7 +56,7 @@ function resolved(change: Difference, { context }: Changes<PersistentVolumeClaim
   return given === change.after ? [] : [{ ...change, before: given, isUnsure: false }];
 }
 
-const FREE_IN_A_VOLUME = [
+export const FREE_IN_A_VOLUME = [
   "accessModes",
   "capacity",
   "claimRef",

@@ -1,4 +1,4 @@
-import type { Json } from "../base/json.ts";
+import type { Json, Path } from "../base/json.ts";
 import type { Field } from "../model/field.ts";
 import type { Finding, RuleInfo } from "../model/finding.ts";
 import type { Difference } from "../updates/differences.ts";
@@ -23,6 +23,8 @@ export interface UpdateRule<T = unknown> extends RuleInfo {
   readonly kinds: Kinds;
   /** Sees what the server validates: the new manifest merged into the stored object, with every default. */
   checkUpdate(object: Field<T>, context: UpdateContext<T>): void;
+  /** For an editor: how the rule limits changes to a field, as "cannot change". Nothing when it does not. */
+  limitOn?(groupKind: string, path: Path): string | undefined;
 }
 
 export function defineUpdateRule<T = Json>(rule: UpdateRule<T>): UpdateRule<T> {

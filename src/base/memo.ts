@@ -202,7 +202,8 @@ export class Memo {
     }
     const json = keeps && jsonOf(node.value);
     node.version = digest(json ?? node.seen.join());
-    if (!this.storage) return;
+    // Past the first changes these are an editor's keystrokes, and to store each one's results would have no end.
+    if (!this.storage || this.revision >= IDLE_REVISIONS) return;
     const reads = (node.reads ?? []).flatMap(({ topic, key }, index) => [topic.name, key, node.seen[index] ?? ""]);
     const kept = keeps?.(node.value as V) ? json : undefined;
     this.storage.store(node.topic.name, node.key, { version: node.version, reads, json: () => kept });

@@ -2,7 +2,7 @@ import { isList, isObject, type Json, type JsonObject, valueAt } from "../base/j
 import { isUnknown, unknownValue } from "../model/unknown.ts";
 import { isTruthy } from "../template/values.ts";
 import { readEntries } from "../yaml/read.ts";
-import type { ValuesPath } from "./analysis-types.ts";
+import type { Target, ValuesPath } from "./analysis-types.ts";
 import type { Usage } from "./instances.ts";
 import { printedNumber } from "./numbers.ts";
 import { withValueAt } from "./parameters.ts";
@@ -14,6 +14,10 @@ const USUAL_VERSIONS = new Map([
   ...["Ingress", "NetworkPolicy"].map((kind) => [kind, "networking.k8s.io/v1"] as const),
   ["PodDisruptionBudget", "policy/v1"],
 ]);
+
+export function apiVersionOfTarget({ apiVersion, kind }: Target): string | undefined {
+  return apiVersion || USUAL_VERSIONS.get(kind);
+}
 
 /** Without what the chart takes out. A string that is a template may become anything. */
 function asPassed(value: Json, except: readonly ValuesPath[]): Json {
@@ -49,7 +53,7 @@ export function fieldObject(usage: Usage): JsonObject | undefined {
     return undefined;
   if (to.path.length === 0)
     return isObject(value) && (value.apiVersion || value.kind) && value.kind !== "Secret" ? value : undefined;
-  const apiVersion = to.apiVersion || USUAL_VERSIONS.get(to.kind);
+  const apiVersion = apiVersionOfTarget(to);
   return apiVersion
     ? withValueAt({ apiVersion, kind: to.kind, metadata: { name: "release" } }, to.path, value)
     : undefined;

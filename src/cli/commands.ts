@@ -4,7 +4,7 @@ import { serve } from "../lsp/server.ts";
 import { PACKAGE_VERSION } from "../system/package.ts";
 import { COMPLETE, completeCommand, completionCommand } from "./completion.ts";
 import { explainCommand } from "./explain.ts";
-import { CHECK_FLAGS, type FlagValues, optionsOf, SETTING_FLAGS } from "./flags.ts";
+import { CHECK_FLAGS, editorOptionsOf, type FlagValues, LSP_FLAGS, optionsOf, SETTING_FLAGS } from "./flags.ts";
 import { initCommand } from "./init.ts";
 import { CATALOG, schemasCommand } from "./schemas.ts";
 import { SPLIT_FLAGS, splitCommand } from "./split.ts";
@@ -90,8 +90,8 @@ function createParser(args: readonly string[] = []): Argv {
       "lsp",
       "Run the language server on standard input and output",
       // Some editors add these two to every server's command.
-      { ...yargsOptions(SETTING_FLAGS), stdio: { type: "boolean", hidden: true }, clientProcessId: { hidden: true } },
-      (flags) => serve(optionsOf(flags as FlagValues<typeof SETTING_FLAGS>)),
+      { ...yargsOptions(LSP_FLAGS), stdio: { type: "boolean", hidden: true }, clientProcessId: { hidden: true } },
+      (flags) => serve(editorOptionsOf(flags as FlagValues<typeof LSP_FLAGS>)),
     )
     .command(completionCommand)
     .version(PACKAGE_VERSION)

@@ -63,6 +63,12 @@ export const CHECK_FLAGS = {
   ...SETTING_FLAGS,
 } as const satisfies Record<string, FlagSpec>;
 
+export const LSP_FLAGS = {
+  against: { type: "string", describe: "The git ref that the cluster holds (default: HEAD)" },
+  "no-against": { type: "boolean", describe: "Judge no updates or removals" },
+  ...SETTING_FLAGS,
+} as const satisfies Record<string, FlagSpec>;
+
 type ValueOf<S extends FlagSpec> = S extends { type: "boolean" }
   ? boolean
   : S extends { repeatable: true }
@@ -94,4 +100,9 @@ export function optionsOf(flags: CheckFlags): Options {
     config: flags["no-config"] ? false : flags.config,
     cache: !flags["no-cache"],
   };
+}
+
+/** An editor goes on where there is no such ref, or no git. */
+export function editorOptionsOf({ against = "HEAD", ...flags }: FlagValues<typeof LSP_FLAGS>): Options {
+  return optionsOf({ ...flags, "try-against": against });
 }

@@ -3,17 +3,22 @@ import { absolute } from "../base/paths.ts";
 import type { Span } from "../model/finding.ts";
 import type { Diagnostic, Place } from "../model/report.ts";
 import { isFolded, paragraph, printable } from "../output/text.ts";
+import type { Client } from "./client.ts";
 import type { Seat } from "./workbenches.ts";
 
 const SEVERITIES = { error: 1, warning: 2, info: 3 } as const;
 const HINT = 4;
 
-function rangeOf({ line, column, endLine, endColumn }: Span): lsp.Range {
+export function rangeOf({ line, column, endLine, endColumn }: Span): lsp.Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
 }
 
 /** A finding as the editor shows it in one file: at its own place, or at its other side if only that is in the file. */
-export function diagnosticIn({ workbench: { cwd }, file, uriOf }: Seat, finding: Diagnostic): lsp.Diagnostic[] {
+export function diagnosticIn(
+  { workbench: { cwd }, file, uriOf }: Seat,
+  finding: Diagnostic,
+  client: Client,
+): lsp.Diagnostic[] {
   const places = [{ ...finding, label: "reported here" }, ...(finding.related ?? [])];
   const here = places.find((place) => absolute(cwd, place.file) === file);
   if (!here) return [];
@@ -29,7 +34,9 @@ export function diagnosticIn({ workbench: { cwd }, file, uriOf }: Seat, finding:
     code: finding.rule,
     message:
       here === places[0] ? paragraph(finding) : `${printable(finding.file)}:${finding.line}: ${paragraph(finding)}`,
-    relatedInformation: others.map((other) => ({ location: locationOf(other), message: printable(other.label) })),
+    relatedInformation: client.takesRelated
+      ? others.map((other) => ({ location: locationOf(other), message: printable(other.label) }))
+      : undefined,
   };
   return [shown];
 }

@@ -1,115 +1,158 @@
 import type * as lsp from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { messageOf } from "../base/errors.ts";
+import type { Options } from "../model/options.ts";
 import { printable } from "../output/text.ts";
-import { FIX_ALL, fixAll, quickFixes } from "./actions.ts";
+import type { Client } from "./client.ts";
 import { diagnosticIn, notChecked } from "./diagnostics.ts";
-import type { Workbenches } from "./workbenches.ts";
+import { STATUS, type Status } from "./protocol.ts";
+import { type Seat, Workbenches } from "./workbenches.ts";
 
 /** The other open files are checked again once the typing pauses. */
 const PAUSE_MS = 200;
-const MESSAGE_TYPES = { error: 1, warning: 2 } as const;
+/** Long enough for the keystrokes and requests that have queued up to be read first. */
+const SETTLE_MS = 2;
+/** A check cannot be stopped halfway, so one that takes longer than this waits for a gap in the typing. */
+const SLOW_CHECK_MS = 100;
+const MESSAGE_TYPES = { error: 1, warning: 2, info: 3 } as const;
 
 /** Keeps the diagnostics of the open documents current. */
 export class Editor {
-  private readonly edited = new Set<string>();
+  /** Absent until the editor's settings have come. */
+  private workbenches?: Workbenches;
+  /** The documents whose diagnostics may be stale. Each is checked as it is when its turn comes. */
+  private readonly stale = new Set<string>();
   /** What each document was last sent, so that an editor is not made to redraw for nothing. */
   private readonly published = new Map<string, string>();
   /** Documents that cannot be checked, as under a faulty config. */
   private readonly faulty = new Set<string>();
   private readonly told = new Set<string>();
+  private durations = [0, 0];
+  private turn?: NodeJS.Timeout;
   private pause?: NodeJS.Timeout;
 
   constructor(
     private readonly connection: lsp.Connection,
     private readonly documents: lsp.TextDocuments<TextDocument>,
-    private readonly workbenches: Workbenches,
+    private readonly client: Client,
   ) {}
 
+  /** Starts afresh with the options of each workspace folder. */
+  configure(folders: readonly Options[]): void {
+    this.workbenches = new Workbenches(folders);
+    for (const document of this.documents.all()) this.workbenches.update(document.uri, document.getText());
+    void this.refresh();
+  }
+
+  stop(): void {
+    this.workbenches = undefined;
+  }
+
+  /** Nothing for a document that is not open. */
+  seatOf(uri: string): Seat | undefined {
+    return this.documents.get(uri) && this.workbenches?.seatOf(uri);
+  }
+
   changed(document: TextDocument): void {
-    const { workbench, file } = this.workbenches.seatOf(document.uri);
-    workbench.update(file, document.getText());
-    // Keystrokes that queued up behind a slow check are answered once.
-    if (this.edited.size === 0) setImmediate(() => this.publishEdited());
-    this.edited.add(document.uri);
-    this.publishOthersLater(document.uri);
+    this.workbenches?.update(document.uri, document.getText());
+    // What the last edit left to do for the other files is overtaken.
+    this.stale.clear();
+    this.stale.add(document.uri);
+    const usual = Math.min(...this.durations);
+    this.takeTurnIn(usual > SLOW_CHECK_MS ? Math.min(usual, PAUSE_MS) : SETTLE_MS);
+    this.publishAllLater();
   }
 
   closed({ uri }: TextDocument): void {
-    this.workbenches.close(uri);
+    this.workbenches?.update(uri);
     this.published.delete(uri);
     this.faulty.delete(uri);
     void this.connection.sendDiagnostics({ uri, diagnostics: [] });
-    this.publishOthersLater(uri);
+    this.publishAllLater();
   }
 
   /** Looks at the disk again. True when any finding may have changed. */
   reread(): boolean {
-    const changes = this.workbenches.all().map((workbench) => workbench.refresh());
+    const changes = [...(this.workbenches?.all().keys() ?? [])].map((workbench) => {
+      try {
+        return workbench.refresh();
+      } catch {
+        // Publishing meets the same fault, and shows it.
+        return true;
+      }
+    });
     return changes.includes(true) || this.faulty.size > 0;
   }
 
   /** Downloads the schemas that are missing, and checks all the documents again. */
   async refresh(): Promise<void> {
-    // Publishing meets the same fault, and shows it.
-    await Promise.allSettled(this.workbenches.all().map((workbench) => workbench.prepare()));
-    for (const document of this.documents.all()) this.publish(document);
+    const used = [...(this.workbenches?.all() ?? [])].filter(([, files]) => files.length > 0);
+    await Promise.allSettled(used.map(([workbench, files]) => workbench.prepare(files)));
+    this.publishAll();
   }
 
-  actions({ textDocument, range, context: { only = ["quickfix"] } }: lsp.CodeActionParams): lsp.CodeAction[] {
-    const document = this.documents.get(textDocument.uri);
-    if (!document || this.faulty.has(document.uri)) return [];
-    const seat = this.workbenches.seatOf(document.uri);
-    const { workbench, file } = seat;
-    const wants = (kind: string): boolean => only.some((asked) => `${kind}.`.startsWith(`${asked}.`));
-    const inRange = (wants("quickfix") ? workbench.findingsIn(file) : []).filter(
-      ({ line, endLine }) => line <= range.end.line + 1 && endLine > range.start.line,
-    );
-    return [
-      ...inRange.flatMap((finding) => quickFixes(document, finding, diagnosticIn(seat, finding))),
-      ...(wants(FIX_ALL) ? fixAll(document, workbench.fixed(file, document.getText())) : []),
-    ];
+  tell(type: keyof typeof MESSAGE_TYPES, text: string): void {
+    const message = `kubevet: ${printable(text)}`;
+    void this.connection.sendNotification("window/showMessage", { type: MESSAGE_TYPES[type], message });
   }
 
-  private publishEdited(): void {
-    const documents = [...this.edited].flatMap((uri) => this.documents.get(uri) ?? []);
-    this.edited.clear();
-    for (const document of documents) this.publish(document);
+  private publishAll(): void {
+    for (const uri of this.documents.keys()) this.stale.add(uri);
+    this.takeTurnIn(SETTLE_MS);
   }
 
-  private publishOthersLater(uri: string): void {
+  private publishAllLater(): void {
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => {
-      for (const other of this.documents.all()) if (other.uri !== uri) this.publish(other);
-    }, PAUSE_MS);
+    this.pause = setTimeout(() => this.publishAll(), PAUSE_MS);
   }
 
-  private publish({ uri, version }: TextDocument): void {
-    const message = { uri, version, diagnostics: this.diagnosticsOf(uri) };
-    const text = JSON.stringify(message);
-    if (this.published.get(uri) !== text) void this.connection.sendDiagnostics(message);
+  /** One document at a time, so that requests and edits get in between. */
+  private takeTurnIn(delay: number): void {
+    clearTimeout(this.turn);
+    this.turn = setTimeout(() => {
+      const [uri] = this.stale;
+      if (uri === undefined) return;
+      this.stale.delete(uri);
+      this.publish(uri);
+      this.takeTurnIn(SETTLE_MS);
+    }, delay);
+  }
+
+  private publish(uri: string): void {
+    const [seat, version] = [this.seatOf(uri), this.documents.get(uri)?.version];
+    if (!seat) return;
+    const started = performance.now();
+    const { diagnostics, status } = this.resultFor(uri, seat);
+    this.durations = [performance.now() - started, this.durations[0] ?? 0];
+    const text = JSON.stringify([version, diagnostics, status]);
+    if (this.published.get(uri) === text) return;
     this.published.set(uri, text);
+    void this.connection.sendDiagnostics({ uri, version, diagnostics });
+    if (this.client.isOwn) void this.connection.sendNotification(STATUS, status);
   }
 
-  private diagnosticsOf(uri: string): lsp.Diagnostic[] {
-    const seat = this.workbenches.seatOf(uri);
+  private resultFor(uri: string, seat: Seat): { diagnostics: lsp.Diagnostic[]; status: Status } {
     try {
-      const { findings, notes } = seat.workbench.check(seat.file);
+      const { findings, notes, summary, omissions } = seat.workbench.check(seat.file);
       this.faulty.delete(uri);
       for (const note of notes) this.tellOnce("warning", note);
-      return findings.flatMap((finding) => diagnosticIn(seat, finding));
+      return {
+        diagnostics: findings.flatMap((finding) => diagnosticIn(seat, finding, this.client)),
+        status: { uri, summary, notes: [...omissions, ...notes].map(printable) },
+      };
     } catch (error) {
       const fault = messageOf(error);
       this.faulty.add(uri);
       this.tellOnce("error", fault);
-      return [notChecked(fault)];
+      return { diagnostics: [notChecked(fault)], status: { uri, notes: [printable(fault)] } };
     }
   }
 
-  private tellOnce(type: keyof typeof MESSAGE_TYPES, text: string): void {
+  /** The extension has its status item for notes. */
+  private tellOnce(type: "error" | "warning", text: string): void {
     if (this.told.has(text)) return;
     this.told.add(text);
-    const message = `kubevet: ${printable(text)}`;
-    void this.connection.sendNotification("window/showMessage", { type: MESSAGE_TYPES[type], message });
+    this.connection.console.log(printable(text));
+    if (type === "error" || !this.client.isOwn) this.tell(type, text);
   }
 }

@@ -1,5 +1,5 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { absolute } from "../base/paths.ts";
+import { absolute, isWithin } from "../base/paths.ts";
 import type { Options } from "../model/options.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -24,36 +24,53 @@ export function pathOf(uri: string): string | undefined {
 }
 
 /**
- * Files share one workbench. Any other document has its own: it may be a scratch buffer, or the old side of a diff,
- * and the CRDs in it must not count for the files.
+ * The files of one workspace folder share a workbench, and each sees every open file, since two folders may lie in one
+ * repository. Any other document has its own: it may be a scratch buffer, or the old side of a diff, and the CRDs in it
+ * must not count for the files.
  */
 export class Workbenches {
-  private readonly files: Workbench;
+  private readonly first: Workbench;
+  private readonly folders: readonly Workbench[];
   private readonly seats = new Map<string, Seat>();
 
-  constructor(private readonly options: Options) {
-    this.files = new Workbench(options);
+  /** The first folder also takes the files that are in none. */
+  constructor([first, ...others]: readonly Options[]) {
+    this.first = new Workbench(first ?? {});
+    const all = [this.first, ...others.map((options) => new Workbench(options))];
+    this.folders = all.sort((a, b) => b.cwd.length - a.cwd.length);
   }
 
-  all(): Workbench[] {
-    return [...new Set([this.files, ...Array.from(this.seats.values(), ({ workbench }) => workbench)])];
+  /** Each, with its open files. */
+  all(): Map<Workbench, string[]> {
+    const files = new Map(this.folders.map((workbench): [Workbench, string[]] => [workbench, []]));
+    for (const { workbench, file } of this.seats.values())
+      files.set(workbench, [...(files.get(workbench) ?? []), file]);
+    return files;
   }
 
   seatOf(uri: string): Seat {
     let seat = this.seats.get(uri);
     if (!seat) {
       const path = uri.endsWith("/") ? undefined : pathOf(uri);
-      const workbench = path ? this.files : new Workbench(this.options);
-      const file = absolute(workbench.cwd, path ?? NOT_ON_DISK);
-      seat = { workbench, file, uriOf: (other) => (other === file ? uri : pathToFileURL(other).href) };
+      const file = absolute(this.first.cwd, path ?? NOT_ON_DISK);
+      const workbench = path
+        ? (this.folders.find(({ cwd }) => isWithin(cwd, file)) ?? this.first)
+        : new Workbench({ ...this.first.options, tryAgainst: undefined });
+      seat = { workbench, file, uriOf: (other) => (other === file ? uri : this.uriOf(other)) };
       this.seats.set(uri, seat);
     }
     return seat;
   }
 
-  close(uri: string): void {
+  /** Without text, the document was closed. */
+  update(uri: string, text?: string): void {
     const { workbench, file } = this.seatOf(uri);
-    workbench.update(file);
-    this.seats.delete(uri);
+    for (const one of this.folders.includes(workbench) ? this.folders : [workbench]) one.update(file, text);
+    if (text === undefined) this.seats.delete(uri);
+  }
+
+  /** Editors differ in what they escape, so an open file keeps the editor's spelling. */
+  private uriOf(file: string): string {
+    return [...this.seats].find(([, seat]) => seat.file === file)?.[0] ?? pathToFileURL(file).href;
   }
 }

@@ -80,6 +80,8 @@ export interface KindSchema {
   readonly storage?: { readonly version: string; readonly schema: Schema };
   /** A JSON Schema that is not structural. Ajv checks it, in place of `schema`. */
   readonly jsonSchema?: JsonObject;
+  /** A JSON Schema that may hold the descriptions of its fields. Only an editor opens it. */
+  readonly descriptionsFile?: string;
 }
 
 export interface KindName {

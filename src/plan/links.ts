@@ -1,4 +1,4 @@
-import { child, isObject, type Json, type JsonObject, keyInAnyCase, listAt, stringAt } from "../base/json.ts";
+import { child, isObject, type Json, type JsonObject, keyInAnyCase, listAt, type Path, stringAt } from "../base/json.ts";
 import { absolute, isWithin } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 import { isListed, kustomizationFile } from "../model/tree-walk.ts";
@@ -78,6 +78,13 @@ export function readLinks(tree: Tree, folder: string): Link[] {
     }
   }
   return links;
+}
+
+/** What the text at a place in a kustomization is the path of, if it is one. */
+export function purposeAt(path: Path): Place[0] | undefined {
+  const steps = path.map((step) => (typeof step === "number" ? "*" : step)).join();
+  const places: readonly Place[] = [...PLACES, ...PLUGIN_KEYS.map((key): Place => ["plugin", key, "*"])];
+  return places.find(([, ...own]) => own.join() === steps)?.[0];
 }
 
 function pluginsAt(tree: Tree, path: string): JsonObject[] {

@@ -1,4 +1,4 @@
-import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
 import { memoised } from "../base/lazy.ts";
 import { quoted } from "../base/text.ts";
 import type { Reported } from "../model/finding.ts";
@@ -90,6 +90,46 @@ export function withoutSecretValues(finding: Reported, object: Json | undefined)
     fix:
       fix && !setsValue && isSafe(JSON.stringify([fix.title, fix.patches.map(({ at }) => at.path)])) ? fix : undefined,
   };
+}
+
+/** A built object as it may be shown. `sources` are the objects that a build may have copied a Secret's value from. */
+export function maskedObject(object: JsonObject, sources: readonly JsonObject[]): JsonObject {
+  const values = [...new Set([object, ...sources].flatMap(secretValuesIn).flatMap(formsOfValue))];
+  const holdsValue = (text: string): boolean =>
+    values.some((value) => (value.length < SHORTEST_UNQUOTED ? text === value : text.includes(value)));
+  const mask = (value: Json, path: Path, secretAt: number | undefined): Json => {
+    if (isList(value)) return value.map((item, index) => mask(item, [...path, index], secretAt));
+    if (isObject(value)) {
+      // A List, a ResourceSet or a chart's values may hold a whole Secret.
+      const isOne =
+        typeof value.kind === "string" && isSecretKind(value.kind) && ("data" in value || "stringData" in value);
+      const at = secretAt ?? (isOne ? path.length : undefined);
+      const shown = (key: string): string => (at !== undefined && valueInKey(key) ? HIDDEN : key);
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [shown(key), mask(item, [...path, key], at)]),
+      );
+    }
+    const text = asWritten(String(value));
+    if (secretAt !== undefined) return value === null || isPublic(path.slice(secretAt)) ? value : HIDDEN;
+    const place = path.join(" ");
+    const isEmbedded =
+      /[\n{]/.test(text) && (SIGNS_OF_SECRET.test(text) || (/patch/i.test(place) && /\bdata\b/.test(text)));
+    const isOwnName =
+      /^(?:apiVersion|kind|metadata (?:name|namespace))$/.test(place) && text.length < SHORTEST_UNQUOTED;
+    return isEmbedded || /secret\w*gen.* lit/i.test(place) || (holdsValue(text) && !isOwnName) ? HIDDEN : value;
+  };
+  return mask(object, [], isSecretKind(String(object.kind)) ? 0 : undefined) as JsonObject;
+}
+
+/** As it is written, after a generator's `key=`, and in or out of base64. */
+function formsOfValue(value: string): string[] {
+  const plain = [value, valueInKey(value) ?? ""];
+  const decoded = /^(?:[\w+/]{4})*(?:[\w+/]{3}=|[\w+/]{2}==)?$/.test(value)
+    ? Buffer.from(value, "base64").toString()
+    : "";
+  return [...plain, decoded, ...plain.map((text) => Buffer.from(text).toString("base64"))].filter((text) =>
+    text.trim(),
+  );
 }
 
 function hidden(text: string, value: string): string {

@@ -6,12 +6,9 @@ import { inFolder } from "../base/paths.ts";
 import { syntaxErrorsOf } from "../build/helm/index.ts";
 import { mergeLayers } from "../build/helm/layers.ts";
 import { unseenValues } from "../build/helm/values.ts";
-import { analyseChart } from "../charts/analysis.ts";
-import type { ChartAnalysis } from "../charts/analysis-types.ts";
 import { internalError } from "../engine/failure.ts";
 import { checkRelease, type ReleaseSubject } from "../engine/release.ts";
-import type { PulledCharts } from "../model/chart.ts";
-import { type Location } from "../model/finding.ts";
+import type { Location } from "../model/finding.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
 import type { Unit, UnitId } from "../model/unit.ts";
@@ -19,8 +16,8 @@ import type { Found } from "../report/merge.ts";
 import { type Traced, traceFinding, traceLocation } from "../report/trace.ts";
 import { blockAt, createLocator } from "../yaml/locate.ts";
 import type { EachCheck } from "./check-each.ts";
+import { chartOfRelease } from "./release-charts.ts";
 import { DECLARING_RELEASES } from "./releases.ts";
-import { localChart } from "./render/chart.ts";
 import type { Repository } from "./repository.ts";
 import { openSetups } from "./setups.ts";
 
@@ -45,26 +42,8 @@ function examplesOf(tree: Tree, { folder, at }: DeclaredRelease): DeclaredReleas
 }
 
 export function openReleaseCheck(repository: Repository, each: EachCheck): ReleaseCheck {
-  const { tree, plan, settings, releases, objects } = repository;
+  const { tree, plan, releases, objects } = repository;
   const setups = openSetups(repository);
-  const pulledFor = (file: string): PulledCharts => settings.environmentOf(file).stored.charts;
-
-  // Only its flow reaches the disk, since a chart of the repository may have passwords among its defaults.
-  const analysisOf = tree.memo.define("chart-analysis", (folder): ChartAnalysis | undefined => {
-    const chart = localChart(tree, folder, pulledFor(inFolder(folder, "Chart.yaml")));
-    return chart && analyseChart(chart.files, (key, compute) => tree.memo.get("chart-flow", key(), compute, ALWAYS));
-  });
-
-  function chartOf({ pin, folder, at }: DeclaredRelease): ReleaseSubject["chart"] {
-    const pulled = pin && pulledFor(at.object.file).find(pin);
-    if (pulled)
-      return {
-        analysis: pulled.analysis as unknown as ChartAnalysis,
-        label: `the chart ${pulled.name} ${pulled.version}`,
-      };
-    const analysis = folder === undefined ? undefined : analysisOf(folder);
-    return analysis && { analysis, label: `the chart ${analysis.chart.name}` };
-  }
 
   const sharedIn = tree.memo.define(
     "shared-values",
@@ -92,7 +71,7 @@ export function openReleaseCheck(repository: Repository, each: EachCheck): Relea
     if (isBare && !parameters && Object.keys(merged.written).length === 0) return [];
     const isShared: ReleaseSubject["isShared"] = (layer) =>
       layer.origin === "values" && sharedIn(unit.cluster).includes(sourceKey(layer.at));
-    const subject = { release, merged, chart: chartOf(release), isBare, textAt, isShared };
+    const subject = { release, merged, chart: chartOfRelease(repository, release), isBare, textAt, isShared };
     // The build has those of a chart in the repository, and Flux fills in a generator's file before Helm reads it.
     const unparsed = !folder && release.declaration?.object.kind === "Application" ? syntaxErrorsOf(release, tree) : [];
     return [...unparsed, ...checkRelease(subject, setups(unit, at.object.file))].map((finding) =>

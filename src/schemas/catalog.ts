@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { causeOf, UsageError } from "../base/errors.ts";
 import { MIB, withDownloads } from "../system/http.ts";
 import { isUrl, withoutCredentials } from "../system/url.ts";
+import { descriptionsOfSchema } from "./descriptions.ts";
 import { jsonSchemaFile } from "./kind-file.ts";
 import { nameOfKey } from "./kind-key.ts";
 import { readSaved } from "./read.ts";
@@ -11,8 +12,8 @@ import { catalogTemplate, fillTemplate } from "./template.ts";
 export const PUBLIC_CATALOG = "https://raw.githubusercontent.com/datreeio/CRDs-catalog/main";
 const LARGEST_SCHEMA = 16 * MIB;
 
-/** Gives the JSON Schema at a URL or path as a kind's file, or nothing when there is none. */
-export type CatalogClient = (location: string) => Promise<string | undefined>;
+/** Gives the JSON Schema at a URL or path as a kind's file, with its descriptions, or nothing when there is none. */
+export type CatalogClient = (location: string) => Promise<{ text: string; descriptions?: string } | undefined>;
 
 export function withCatalogClient<T>(use: (client: CatalogClient) => Promise<T>): Promise<T> {
   return withDownloads(
@@ -21,7 +22,9 @@ export function withCatalogClient<T>(use: (client: CatalogClient) => Promise<T>)
         const bytes = isUrl(location) ? (await download(location))?.body : undefined;
         try {
           const text = !isUrl(location) && existsSync(location) ? readSaved(location) : bytes?.toString();
-          return text === undefined ? undefined : jsonSchemaFile(text);
+          const file = text === undefined ? undefined : jsonSchemaFile(text);
+          if (text === undefined || file === undefined) return undefined;
+          return { text: file, descriptions: descriptionsOfSchema(JSON.parse(text.replace(/^\uFEFF/, ""))) };
         } catch (error) {
           const cause = error instanceof SyntaxError ? "it is not JSON, or is cut off" : causeOf(error);
           throw new UsageError(`cannot read ${withoutCredentials(location)}: ${cause}`);

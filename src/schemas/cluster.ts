@@ -29,5 +29,5 @@ export async function readCluster(context: string | undefined, warn: Warn): Prom
     for (const crd of listAt(page, "items")) crds.push({ crd, from: "the cluster" });
     next = stringAt(page, "metadata", "continue") ?? "";
   } while (next);
-  return { kinds: kindsOfCrds(crds, warn), builtin: { minor: Number(minor), files: await builtinFilesFrom(get) } };
+  return { ...kindsOfCrds(crds, warn), builtin: { minor: Number(minor), files: await builtinFilesFrom(get) } };
 }

@@ -1,6 +1,7 @@
 import { type Json, stringAt } from "../base/json.ts";
 import { compareText, listedAtMost, quoted } from "../base/text.ts";
 import { kindsOfCrd } from "../model/crd.ts";
+import { descriptionsOfCrd } from "./descriptions.ts";
 import { digestOf, digestOfAll } from "./digest.ts";
 import { crdFile } from "./kind-file.ts";
 import { isCustomName, keyOf } from "./kind-key.ts";
@@ -10,13 +11,16 @@ import type { Locked, Source } from "./lock.ts";
 export interface Contents {
   /** The text of each kind's file, by its key. */
   readonly kinds: ReadonlyMap<string, string>;
+  /** By key too. They are in no digest. */
+  readonly descriptions?: ReadonlyMap<string, string | undefined>;
   readonly builtin?: { readonly minor: number; readonly files: ReadonlyMap<string, string> };
 }
 
 export type Warn = (message: string) => void;
 
 /** Where two CRDs define one kind, the first wins. */
-export function kindsOfCrds(crds: Iterable<{ crd: Json; from: string }>, warn: Warn): Map<string, string> {
+export function kindsOfCrds(crds: Iterable<{ crd: Json; from: string }>, warn: Warn): Contents {
+  const descriptions = new Map<string, string | undefined>();
   const kinds = new Map<string, string>();
   const usable = new Set<string>();
   const unusable = new Map<string, string>();
@@ -28,8 +32,10 @@ export function kindsOfCrds(crds: Iterable<{ crd: Json; from: string }>, warn: W
     for (const kind of defined) {
       const text = crdFile(crd, kind.version);
       const earlier = kinds.get(keyOf(kind));
-      if (earlier === undefined) kinds.set(keyOf(kind), text);
-      else if (earlier !== text) warn(`${from} defines ${keyOf(kind)} again, differently; the first is used`);
+      if (earlier === undefined) {
+        kinds.set(keyOf(kind), text);
+        descriptions.set(keyOf(kind), descriptionsOfCrd(crd, kind.version));
+      } else if (earlier !== text) warn(`${from} defines ${keyOf(kind)} again, differently; the first is used`);
     }
   }
   for (const [name, from] of unusable) {
@@ -37,7 +43,7 @@ export function kindsOfCrds(crds: Iterable<{ crd: Json; from: string }>, warn: W
     if (usable.has(name)) continue;
     warn(`${from}: left out the CRD ${quoted(name)}, which is not a valid v1 CRD with a schema for each version`);
   }
-  return kinds;
+  return { kinds, descriptions };
 }
 
 function digestsOf(files: ReadonlyMap<string, string>): [string, string][] {

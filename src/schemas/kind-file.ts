@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from 
 import { compareText } from "../base/text.ts";
 import { kindsOfCrd } from "../model/crd.ts";
 import type { KindName, KindSchema, SchemaOrigin } from "../model/schema.ts";
+import { descriptionsIn } from "./descriptions.ts";
 import { keyOf } from "./kind-key.ts";
 import { withoutProse } from "./schema-tree.ts";
 import { structuralSchema } from "./structural.ts";
@@ -61,8 +62,13 @@ export function kindOfJsonSchema(jsonSchema: JsonObject, name: KindName, origin:
   return { ...common, schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true }, jsonSchema };
 }
 
-/** Throws when the text is not JSON. */
-export function kindOfFile(text: string, name: KindName, origin: SchemaOrigin): KindSchema | undefined {
+/** `folder` is the one that holds the file. Throws when the text is not JSON. */
+export function kindOfFile(text: string, name: KindName, origin: SchemaOrigin, folder: string): KindSchema | undefined {
+  const kind = kindOfText(text, name, origin);
+  return kind && { ...kind, descriptionsFile: descriptionsIn(folder, keyOf(name)) };
+}
+
+function kindOfText(text: string, name: KindName, origin: SchemaOrigin): KindSchema | undefined {
   const file: Json = JSON.parse(text);
   if (!isObject(file)) return undefined;
   if (isObject(file.jsonSchema)) return kindOfJsonSchema(file.jsonSchema, name, origin);

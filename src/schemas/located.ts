@@ -1,12 +1,14 @@
 import { existsSync, readdirSync, readFileSync, rmSync, type Stats, statSync } from "node:fs";
 import { join, parse, resolve, sep } from "node:path";
 import { causeOf, messageOf, UsageError } from "../base/errors.ts";
+import { absolute } from "../base/paths.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import type { KindName, KindSchema, SchemaOrigin, SchemaSource } from "../model/schema.ts";
 import { writeAtomically } from "../system/atomic.ts";
 import { isUrl, portable, withoutCredentials } from "../system/url.ts";
 import { cacheHome } from "../system/user-folders.ts";
 import type { CatalogClient } from "./catalog.ts";
+import { descriptionsIn } from "./descriptions.ts";
 import { digestOf, shortDigest } from "./digest.ts";
 import { kindOfFile, kindOfJsonSchema, parseJsonSchema } from "./kind-file.ts";
 import { fileOfKey, isCustomName, keyOf } from "./kind-key.ts";
@@ -62,7 +64,8 @@ export function locatedSchemas(locations: readonly string[], release: string, pr
 
   function readRemote({ template, name }: Request): KindSchema | undefined {
     const text = readCache({ template, name });
-    if (text !== undefined) return kindOfFile(text, name, originOf(fillTemplate(template, name)));
+    if (text !== undefined)
+      return kindOfFile(text, name, originOf(fillTemplate(template, name)), cacheFolderOf(template));
     asked.set(keyOf(name), name);
     return undefined;
   }
@@ -125,7 +128,10 @@ async function fetchIntoCache({ template, name }: Request, client: CatalogClient
   const url = fillTemplate(template, name);
   let text: string | undefined;
   try {
-    text = (await client(url)) ?? NOT_THERE;
+    const fetched = await client(url);
+    text = fetched?.text ?? NOT_THERE;
+    if (fetched?.descriptions)
+      writeAtomically(descriptionsIn(cacheFolderOf(template), keyOf(name)), fetched.descriptions);
     writeAtomically(join(cacheFolderOf(template), fileOfKey(keyOf(name))), text);
   } catch (error) {
     const failure = text === undefined ? messageOf(error) : undefined;
@@ -147,7 +153,8 @@ function readLocal(path: string, name: KindName, projectRoot: string): KindSchem
   if (!existsSync(path)) return undefined;
   try {
     const schema = parseJsonSchema(readSaved(path));
-    return schema && kindOfJsonSchema(schema, name, originOf(portable(path, ".", projectRoot)));
+    const origin = originOf(portable(path, ".", projectRoot));
+    return schema && { ...kindOfJsonSchema(schema, name, origin), descriptionsFile: absolute(process.cwd(), path) };
   } catch (error) {
     throw new UsageError(
       `cannot read the schema ${path}: ${error instanceof SyntaxError ? "it is not JSON" : causeOf(error)}`,

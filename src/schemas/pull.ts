@@ -14,6 +14,7 @@ import { allFinished, canRestore, describeSource, readable, restore, type StoreP
 
 interface Fetched {
   readonly kinds: Map<string, string>;
+  readonly descriptions: Map<string, string | undefined>;
   /** The catalogs that gave them, as the lock names them. */
   readonly locations: string[];
 }
@@ -68,12 +69,12 @@ async function update(project: StoreProject, old: SchemaSet, client: CatalogClie
   let contents: Contents;
   if (source.type === "catalog") {
     const catalogs = project.catalogs.length > 0 ? project.catalogs : source.locations;
-    const { kinds, locations } = await fetchKinds(project, Object.keys(old.kinds), catalogs, client);
+    const { kinds, descriptions, locations } = await fetchKinds(project, Object.keys(old.kinds), catalogs, client);
     if (kinds.size === 0) {
       throw new UsageError(`no catalog has ${old.name} any more; \`kubevet schemas remove ${old.name}\` drops it`);
     }
     source = { type: "catalog", locations };
-    contents = { kinds };
+    contents = { kinds, descriptions };
   } else contents = await readSource(source, store.projectRoot, project.warn);
   const locked = lockedOf(source, contents);
   await updateLock(store.projectRoot, (lock) => {
@@ -154,7 +155,7 @@ async function fetchKinds(
   catalogs: readonly string[],
   client: CatalogClient,
 ): Promise<Fetched> {
-  const fetched: Fetched = { kinds: new Map(), locations: [] };
+  const fetched: Fetched = { kinds: new Map(), descriptions: new Map(), locations: [] };
   for (const catalog of catalogs) {
     if (!isUrl(catalog) && !catalog.includes("{{") && !existsSync(resolve(projectRoot, catalog))) {
       throw new UsageError(
@@ -163,8 +164,10 @@ async function fetchKinds(
     }
     const before = fetched.kinds.size;
     const fetchKind = async (key: string): Promise<void> => {
-      const text = await client(locationIn(catalog, key, projectRoot));
-      if (text !== undefined) fetched.kinds.set(key, text);
+      const found = await client(locationIn(catalog, key, projectRoot));
+      if (!found) return;
+      fetched.kinds.set(key, found.text);
+      fetched.descriptions.set(key, found.descriptions);
     };
     await allFinished(keys.filter((key) => !fetched.kinds.has(key)).map(fetchKind));
     if (fetched.kinds.size > before) fetched.locations.push(portable(catalog, projectRoot, projectRoot));
@@ -179,7 +182,10 @@ async function extend({ store, say }: StoreProject, name: string, fetched: Fetch
     const kept = old && store.read(old);
     if (old && !kept) throw new UsageError(`${labelOf(old)} changed during this run; run the command again`);
     const earlier = old?.source.type === "catalog" ? old.source.locations : [];
-    const contents = { kinds: new Map([...fetched.kinds, ...(kept?.kinds ?? [])]) };
+    const contents = {
+      kinds: new Map([...fetched.kinds, ...(kept?.kinds ?? [])]),
+      descriptions: new Map([...fetched.descriptions, ...(kept?.descriptions ?? [])]),
+    };
     const locked = lockedOf({ type: "catalog", locations: [...new Set([...earlier, ...fetched.locations])] }, contents);
     const set = { ...locked, name, version: old?.version ?? today() };
     store.install(set, contents);

@@ -46,9 +46,9 @@ export async function readSource(source: AddedSource, projectRoot: string, warn:
   const templates = new Set([...charts.values()].flat());
   const plain = files.filter((file) => !templates.has(file));
   const crds = [...plain, ...rendered].flatMap((file) => crdsIn(file, tree ? warn : refuse));
-  const kinds = kindsOfCrds(crds, warn);
-  if (kinds.size === 0) throw new UsageError(`${shown} holds no CustomResourceDefinition with a schema`);
-  return { kinds };
+  const contents = kindsOfCrds(crds, warn);
+  if (contents.kinds.size === 0) throw new UsageError(`${shown} holds no CustomResourceDefinition with a schema`);
+  return contents;
 }
 
 function refuse(message: string): never {

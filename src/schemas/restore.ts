@@ -89,20 +89,22 @@ async function readLockedKinds(
   client: CatalogClient,
 ): Promise<Contents> {
   const kinds = new Map<string, string>();
+  const descriptions = new Map<string, string | undefined>();
   const readKind = async (key: string, digest: string): Promise<void> => {
     let failure: unknown;
     for (const catalog of catalogs) {
-      const text = await client(locationIn(catalog, key, store.projectRoot)).catch((error: unknown) => {
+      const fetched = await client(locationIn(catalog, key, store.projectRoot)).catch((error: unknown) => {
         failure ??= error;
       });
-      if (!text) continue;
-      kinds.set(key, text);
-      if (digestOf(text) === digest) return;
+      if (!fetched) continue;
+      kinds.set(key, fetched.text);
+      descriptions.set(key, fetched.descriptions);
+      if (digestOf(fetched.text) === digest) return;
     }
     if (failure) throw failure;
   };
   await allFinished(Object.entries(set.kinds).map(([key, digest]) => readKind(key, digest)));
-  return { kinds };
+  return { kinds, descriptions };
 }
 
 /** Like `Promise.all`, but leaves nothing running when it fails, and always fails with the first in order. */

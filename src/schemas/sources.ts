@@ -99,7 +99,12 @@ function sourceOf(root: string, sets: readonly SchemaSet[], source: SchemaOrigin
   const read = (set: SchemaSet, key: string): KindSchema | undefined => {
     const path = join(folderOf(root, set), fileOfKey(key));
     try {
-      return kindOfFile(readFileSync(path, "utf8"), nameOfKey(key), { source, label: labelOf(set) });
+      return kindOfFile(
+        readFileSync(path, "utf8"),
+        nameOfKey(key),
+        { source, label: labelOf(set) },
+        folderOf(root, set),
+      );
     } catch (error) {
       const cause = error instanceof SyntaxError ? "it is not JSON" : causeOf(error);
       throw new UsageError(

@@ -4,6 +4,7 @@ import { causeOf, UsageError } from "../base/errors.ts";
 import { temporaryBeside, writeAtomically } from "../system/atomic.ts";
 import { type StoreSettings, storeRoot } from "../system/user-folders.ts";
 import { type Contents, lockedOf } from "./contents.ts";
+import { descriptionsIn } from "./descriptions.ts";
 import { digestOf, shortDigest } from "./digest.ts";
 import { fileOfKey } from "./kind-key.ts";
 import { BUILTIN_FOLDER, chartFolder, checkStoreFormat, folderOf, STORE_FORMAT, STORE_MARKER } from "./layout.ts";
@@ -35,7 +36,9 @@ export class Store {
       const kinds = new Map(Object.keys(set.kinds).map((key) => [key, text(fileOfKey(key))]));
       const names = set.builtin ? readdirSync(join(folder, BUILTIN_FOLDER)).filter((name) => name[0] !== ".") : [];
       const files = new Map(names.map((name) => [name, text(BUILTIN_FOLDER, name)]));
-      const contents = { kinds, builtin: set.builtin && { minor: set.builtin.minor, files } };
+      const described = [...kinds.keys()].filter((key) => existsSync(descriptionsIn(folder, key)));
+      const descriptions = new Map(described.map((key) => [key, text(descriptionsIn("", key))]));
+      const contents = { kinds, descriptions, builtin: set.builtin && { minor: set.builtin.minor, files } };
       return lockedOf(set.source, contents).digest === set.digest ? contents : undefined;
     } catch {
       return undefined;
@@ -48,6 +51,15 @@ export class Store {
       ...[...(contents.builtin?.files ?? [])].map(([name, text]) => [join(BUILTIN_FOLDER, name), text] as const),
     ];
     this.fill(folderOf(this.root, set), files, () => this.read(set) !== undefined);
+    try {
+      // Also into a folder that was whole without them.
+      for (const [key, text] of contents.descriptions ?? []) {
+        const file = descriptionsIn(folderOf(this.root, set), key);
+        if (text !== undefined && !existsSync(file)) writeAtomically(file, text);
+      }
+    } catch {
+      // A store that is read-only serves every check all the same.
+    }
   }
 
   /** Fills a temporary folder and then renames it, so that a folder under its real name is always whole. */

@@ -62,8 +62,49 @@ test("a typo is marked as it is typed, and its quick fix mends it", () => {
     await_findings(0)
     vim.cmd("write fixed.yaml")`;
   const { notes, read } = edit("init.lua", { "apps/pod.yaml": POD }, script);
-  expect(notes).toEqual(["8:7 ERROR unknown-field", ["Rename to `command`", "Suppress unknown-field on this line"]]);
+  expect(notes).toEqual([
+    "8:7 ERROR unknown-field",
+    ["Rename to `command`", "Suppress unknown-field on this line", "Show the built object"],
+  ]);
   expect(read("fixed.yaml")).toBe(POD);
+});
+
+test("a key and a name are completed, a field is explained, and a name leads to its object", () => {
+  const script = `
+    vim.cmd("edit pod.yaml")
+    await("the server", function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
+    vim.o.completeopt = "menu,menuone"
+    vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)
+    local function append_and_complete(line)
+      local function accept_once_shown()
+        if vim.fn.pumvisible() == 0 then return vim.defer_fn(accept_once_shown, 20) end
+        vim.api.nvim_input("<C-y><Esc>")
+      end
+      vim.fn.append("$", line)
+      accept_once_shown()
+      vim.api.nvim_feedkeys(vim.keycode("GA<C-x><C-o>"), "x!", false)
+      note(vim.fn.getline("$"))
+    end
+    append_and_complete("  automountServ")
+    vim.fn.setline("$", "  automountServiceAccountToken: false")
+    append_and_complete("  serviceAccountName: ru")
+    vim.cmd("normal G^K")
+    await("the hover", function() return #vim.api.nvim_list_wins() == 2 end)
+    note(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(vim.api.nvim_list_wins()[2]), 0, 1, true)[1])
+    vim.cmd("normal $")
+    vim.lsp.buf.definition()
+    await("the jump", function() return vim.fn.expand("%:t") == "account.yaml" end)
+    note(vim.fn.getline("."))`;
+  const files = {
+    "pod.yaml": POD,
+    "account.yaml": "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: runner\n",
+  };
+  expect(edit("init.lua", files, script).notes).toEqual([
+    "  automountServiceAccountToken: ",
+    "  serviceAccountName: runner",
+    "**serviceAccountName** string",
+    "  name: runner",
+  ]);
 });
 
 test("the other quick fix suppresses the line", () => {

@@ -96,14 +96,29 @@ spec:
 `;
 }
 
-/** Flux applies 200 applications of five files each: a Deployment, a Service, a base, an overlay and Flux's own object. */
-export function* gitOpsRepository(): Generator<Sample> {
-  for (let index = 0; index < 200; index++) {
+/** Flux applies applications of five files each: a Deployment, a Service, a base, an overlay and Flux's own object. */
+export function* gitOpsRepository(applications = 200): Generator<Sample> {
+  for (let index = 0; index < applications; index++) {
     const name = `app-${index}`;
     yield { path: `apps/${name}/base/deployment.yaml`, text: deployment(name) };
     yield { path: `apps/${name}/base/service.yaml`, text: service(name) };
     yield { path: `apps/${name}/base/kustomization.yaml`, text: kustomization(["deployment.yaml", "service.yaml"]) };
     yield { path: `apps/${name}/live/kustomization.yaml`, text: kustomization(["../base"], `namespace: ${name}\n`) };
+    yield { path: `clusters/live/${name}.yaml`, text: fluxKustomization(name) };
+  }
+}
+
+/** One base, and overlays that Flux applies, each in a namespace of its own. */
+export function* sharedBase(overlays: number): Generator<Sample> {
+  yield { path: "shared/deployment.yaml", text: deployment("shared") };
+  yield { path: "shared/service.yaml", text: service("shared") };
+  yield { path: "shared/kustomization.yaml", text: kustomization(["deployment.yaml", "service.yaml"]) };
+  for (let index = 0; index < overlays; index++) {
+    const name = `tenant-${index}`;
+    yield {
+      path: `apps/${name}/live/kustomization.yaml`,
+      text: kustomization(["../../../shared"], `namespace: ${name}\n`),
+    };
     yield { path: `clusters/live/${name}.yaml`, text: fluxKustomization(name) };
   }
 }

@@ -2,8 +2,17 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/system/package.ts";
-import { editLatency } from "./editor.ts";
-import { deployment, gitOpsRepository, repeated, stream, workloads, writeAll, writeRepository } from "./inputs.ts";
+import { editorLatencies } from "./editor.ts";
+import {
+  deployment,
+  gitOpsRepository,
+  repeated,
+  sharedBase,
+  stream,
+  workloads,
+  writeAll,
+  writeRepository,
+} from "./inputs.ts";
 import type { Command, Stopwatch } from "./measure.ts";
 import type { Samples } from "./samples.ts";
 import { SCHEMA_TEMPLATE, schemaFiles } from "./schemas.ts";
@@ -50,7 +59,7 @@ function besidePeer({ folder, watch, samples }: Bench): Row[] {
   ];
 }
 
-async function oneFile({ folder, watch }: Bench): Promise<Row[]> {
+function oneFile({ folder, watch }: Bench): Row[] {
   const lone = writeRepository(join(folder, "lone"), [{ path: "web.yaml", text: deployment("web") }]);
   const large = writeRepository(join(folder, "gitops"), gitOpsRepository());
   const file = "apps/app-0/base/deployment.yaml";
@@ -64,21 +73,50 @@ async function oneFile({ folder, watch }: Bench): Promise<Row[]> {
     edited(kubevet(large, file), file),
     { program: process.execPath, args: ["-e", ""], cwd: folder },
   );
-  const latency = await editLatency(kubevet(large, "lsp"), watch.env, join(large, file));
   return [
     ratio("One Deployment, whole process", 2.5, NODE, alone, bare),
     ratio("One file in a 1,000-file GitOps repository, second run", 5, NODE, within, bare),
-    { work: "An edit there, in the language server", measured: "", figure: latency, target: 20, unit: "ms" },
   ];
 }
 
-/** The file differs from the commit in a value, so that there is an update to judge. */
-function againstHead({ folder, watch }: Bench): Row[] {
-  const cwd = writeAll(join(folder, "history"), gitOpsRepository());
+function committed(cwd: string): string {
   const author = ["-c", "user.name=kubevet", "-c", "user.email=kubevet@example.com"];
   for (const args of [["init"], ["add", "."], ["commit", "--no-verify", "-m", "before"]]) {
     execFileSync("git", [...author, ...args], { cwd, stdio: "ignore" });
   }
+  return cwd;
+}
+
+/** The server compares with the commit, as it does by default. */
+async function inEditor({ folder, watch }: Bench): Promise<Row[]> {
+  const cwd = committed(writeAll(join(folder, "editor"), [...gitOpsRepository(980), ...sharedBase(50)]));
+  const files = {
+    "in a repository of 5,000 files": "apps/app-0/base/deployment.yaml",
+    "in a base of 50 overlays there": "shared/deployment.yaml",
+  };
+  const rows: Row[] = [];
+  for (const [where, file] of Object.entries(files)) {
+    const { diagnostics, completion, names, hover } = await editorLatencies(
+      kubevet(cwd, "lsp"),
+      watch.env,
+      join(cwd, file),
+    );
+    const row = (work: string, figure: number, target: number): Row => ({
+      work: `${work}, ${where}`,
+      measured: "",
+      figure,
+      target,
+      unit: "ms",
+    });
+    rows.push(row("Diagnostics after an edit", diagnostics, 50), row("Completion of a key", completion, 20));
+    rows.push(row("Completion of a name", names, 20), row("Hover", hover, 20));
+  }
+  return rows;
+}
+
+/** The file differs from the commit in a value, so that there is an update to judge. */
+function againstHead({ folder, watch }: Bench): Row[] {
+  const cwd = committed(writeAll(join(folder, "history"), gitOpsRepository()));
   const file = "apps/app-0/base/deployment.yaml";
   const text = readFileSync(join(cwd, file), "utf8");
   let edits = 0;
@@ -113,5 +151,6 @@ export const TRIALS: Readonly<Record<string, (bench: Bench) => Row[] | Promise<R
   peer: besidePeer,
   start: oneFile,
   against: againstHead,
+  editor: inEditor,
   scale: atScale,
 };

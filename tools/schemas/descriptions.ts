@@ -14,7 +14,11 @@ export async function docsFrom(get: (path: string) => Promise<Json>, { packages 
       const [title = "", version, group] = id.split(".").reverse();
       const fields = packages[`${group}.${version}`]?.[title];
       if (!fields || title.endsWith("Status")) continue;
-      const own = Object.keys(fields).map((key) => [key, docOf(valueAt(definition, ["properties", key]))]);
+      const required = listAt(definition, "required");
+      const own = Object.keys(fields).map((key) => [
+        key,
+        { ...docOf(valueAt(definition, ["properties", key])), isRequired: required.includes(key) || undefined },
+      ]);
       docs[`${group}.${version}.${title}`] = Object.fromEntries(own);
     }
   }

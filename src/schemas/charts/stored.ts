@@ -10,6 +10,7 @@ import { PRINTED } from "../../charts/crd-templates.ts";
 import { crdsOfChart } from "../../charts/crds.ts";
 import type { ChartPin, CrdSupply, PulledChart, PulledCharts } from "../../model/chart.ts";
 import { kindsOfCrd } from "../../model/crd.ts";
+import { descriptionsIn, descriptionsOfCrd } from "../descriptions.ts";
 import { sha256 } from "../digest.ts";
 import { crdFile, kindOfFile } from "../kind-file.ts";
 import { fileOfKey, isCustomName, keyOf, nameOfKey } from "../kind-key.ts";
@@ -48,6 +49,8 @@ export function folderContents(
       // Charts keep two forms of a CRD for their values to choose from.
       kinds[key] = earlier === undefined ? supply : { isEarly: false, needs: [], isDoubtful: true };
       files.set(fileOfKey(key), earlier ?? text);
+      const descriptions = earlier === undefined ? descriptionsOfCrd(crd, kind.version) : undefined;
+      if (descriptions) files.set(descriptionsIn("", key), descriptions);
     }
   }
   const version = stringAt(settings, "version") ?? "unknown";
@@ -124,7 +127,7 @@ function storedChart(folder: string, locked: LockedChart): PulledChart {
   const analysis = once(() => parsed<Json>(ANALYSIS, JSON.parse));
   const origin = { source: "chart", label: `chart ${name} ${locked.version}` } as const;
   const schemaOf = memoised((key: string) =>
-    parsed(fileOfKey(key), (text) => kindOfFile(text, nameOfKey(key), origin)),
+    parsed(fileOfKey(key), (text) => kindOfFile(text, nameOfKey(key), origin, folder)),
   );
   return {
     ...locked,
