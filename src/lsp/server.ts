@@ -11,7 +11,7 @@ import { withSettings } from "./settings.ts";
 import { pathOf } from "./workbenches.ts";
 
 const POLL_MS = 1000;
-/** In a large repository, polling slows down so that it takes at most this share of the time. */
+/** In a large repository, polling slows down so that it takes at most this share of a core. */
 const POLL_SHARE = 0.02;
 /** A switch of branch comes as a burst of events. */
 const BURST_MS = 50;
@@ -135,8 +135,10 @@ function followFiles({ connection, documents, editor }: Pick<Served, "connection
 /** Many editors do not watch files for a server, and none watches the schema store. */
 function poll(editor: Editor, delay: number): void {
   setTimeout(async () => {
-    const started = performance.now();
-    if (editor.reread()) await editor.refresh();
-    poll(editor, Math.max(POLL_MS, Math.min(10 * POLL_MS, (performance.now() - started) / POLL_SHARE)));
+    const before = process.cpuUsage();
+    const hasChanged = editor.reread();
+    const { user, system } = process.cpuUsage(before);
+    if (hasChanged) await editor.refresh();
+    poll(editor, Math.max(POLL_MS, Math.min(10 * POLL_MS, (user + system) / 1000 / POLL_SHARE)));
   }, delay).unref();
 }

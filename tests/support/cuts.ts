@@ -6,6 +6,7 @@ import { definitionsAt } from "../../src/lsp/navigation.ts";
 import type { Workbench } from "../../src/lsp/workbench.ts";
 import { createLocator } from "../../src/yaml/locate.ts";
 import { readEntries } from "../../src/yaml/read.ts";
+import type { Random } from "../../tools/differential/random.ts";
 
 const CLIENT = clientOf({ processId: null, rootUri: null, capabilities: {} });
 
@@ -23,8 +24,7 @@ function pathsIn(value: unknown, path: (string | number)[] = []): (string | numb
 }
 
 /** Cuts a file within a key that the real parser finds, to the end of the line or of the file, and asks all there is. */
-export function cutAtRandom(workbench: Workbench, file: string, text: string, random: () => number): Cut | undefined {
-  const pick = (count: number) => Math.floor(random() * count);
+export function cutAtRandom(workbench: Workbench, file: string, text: string, random: Random): Cut | undefined {
   const ask = (cut: string, offset: number) => {
     workbench.update(file, cut);
     const scene = workbench.sceneAt(file, offset);
@@ -33,22 +33,22 @@ export function cutAtRandom(workbench: Workbench, file: string, text: string, ra
     definitionsAt(scene);
     return completionsAt(scene, TextDocument.create("", "yaml", 0, cut), CLIENT).map(({ label }) => label);
   };
-  const anywhere = pick(text.length);
-  ask(text.slice(0, anywhere) + text.slice(anywhere + pick(40)), anywhere);
+  const anywhere = random.below(text.length);
+  ask(text.slice(0, anywhere) + text.slice(anywhere + random.below(40)), anywhere);
 
   const keys = [...readEntries(text)].flatMap(({ value, document, item }) =>
     pathsIn(value).map((path) => ({ object: { file, document, item }, path, part: "key" as const })),
   );
-  const at = keys[pick(keys.length)];
+  const at = random.pick(keys);
   if (!at) return undefined;
   const { line, column } = createLocator(text).spanOf(at);
   const start = TextDocument.create("", "yaml", 0, text).offsetAt({ line: line - 1, character: column - 1 });
   const key = String(at.path.at(-1));
   if (!text.startsWith(key, start)) return undefined;
-  const before = text.slice(0, start + pick(key.length + 1));
+  const before = text.slice(0, start + random.below(key.length + 1));
   const rest = text.slice(before.length).replace(/^.*/, "");
   // A kind that is written further down must stay.
-  const keepsRest = random() < 0.7 || !/^apiVersion:[^]*^kind:/m.test(before.slice(before.lastIndexOf("\n---") + 1));
+  const keepsRest = !random.oneIn(3) || !/^apiVersion:[^]*^kind:/m.test(before.slice(before.lastIndexOf("\n---") + 1));
   const labels = ask(before + (keepsRest ? rest : ""), before.length);
   workbench.update(file);
   return { path: at.path, before, labels };

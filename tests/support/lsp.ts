@@ -114,14 +114,14 @@ export async function startEditor(
     /** The actions on a line, by title, each as the text that it gives, or as its command. */
     async actions(name: string, line: number, only?: string[]) {
       const at = { line, character: 0 };
-      const actions: lsp.CodeAction[] = await connection.sendRequest("textDocument/codeAction", {
+      const actions: lsp.CodeAction[] | null = await connection.sendRequest("textDocument/codeAction", {
         textDocument: { uri: uriOf(name) },
         range: { start: at, end: at },
         context: { diagnostics: [], only },
       });
       const applied = ({ edit, command }: lsp.CodeAction) =>
         command ?? TextDocument.applyEdits(documents.get(name)!, edit!.changes![uriOf(name)]!);
-      return Object.fromEntries(actions.map((action) => [action.title, applied(action)]));
+      return Object.fromEntries((actions ?? []).map((action) => [action.title, applied(action)]));
     },
     /** Gives the server's exit code. */
     async leave(how: "politely" | "abruptly") {
