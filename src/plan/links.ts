@@ -1,4 +1,13 @@
-import { child, isObject, type Json, type JsonObject, keyInAnyCase, listAt, type Path, stringAt } from "../base/json.ts";
+import {
+  child,
+  isObject,
+  type Json,
+  type JsonObject,
+  keyInAnyCase,
+  listAt,
+  type Path,
+  stringAt,
+} from "../base/json.ts";
 import { absolute, isWithin } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 import { isListed, kustomizationFile } from "../model/tree-walk.ts";

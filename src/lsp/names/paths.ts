@@ -1,5 +1,5 @@
 import { absolute, baseName, folderOf, inFolder, isWithin } from "../../base/paths.ts";
-import { KUSTOMIZATION_NAMES, kustomizationFile } from "../../model/tree-walk.ts";
+import { isListed, KUSTOMIZATION_NAMES, kustomizationFile } from "../../model/tree-walk.ts";
 import { purposeAt, REMOTE } from "../../plan/links.ts";
 import type { Project } from "../../run/project.ts";
 import { Lines } from "../../yaml/lines.ts";
@@ -51,12 +51,10 @@ function pathAt({ tree, plan }: Project, file: string, word: Word, words: readon
   return { base: folderOf(file), skip, takes };
 }
 
-/** Nothing when it is not there, or not in the repository. A path may be a mistyped Secret, so only listings are asked. */
+/** Nothing when it is not there, or not in the repository. */
 function resolved({ tree }: Project, base: string, written: string): string | undefined {
   const path = absolute(base, `./${written}`);
-  const isListed = (one: string): boolean =>
-    one === tree.root || (isListed(folderOf(one)) && tree.list(folderOf(one)).includes(baseName(one)));
-  return isWithin(tree.root, path) && isListed(path) && !tree.leadsOutside(path) ? path : undefined;
+  return isWithin(tree.root, path) && isListed(tree, path) && !tree.leadsOutside(path) ? path : undefined;
 }
 
 function offers({ project, file, cursor }: Scene): Offer[] {
