@@ -1,6 +1,6 @@
 import { isObject, valueAt } from "../../base/json.ts";
-import { below } from "../../build/overrides.ts";
 import type { Location } from "../../model/finding.ts";
+import { below } from "../../model/finding.ts";
 import { Lines, type Range } from "../../yaml/lines.ts";
 import { dotted } from "../cursor.ts";
 import { type Destination, destinationOf, type Scene, unitsOf } from "../scene.ts";
