@@ -1,10 +1,13 @@
-import { isList, isObject, type Json } from "../base/json.ts";
+import { isList, isObject, type Json, type Path } from "../base/json.ts";
 import { asWritten } from "../model/unknown.ts";
 import { parseTemplate } from "../template/parse.ts";
 import type { Command, Node, Operand } from "../template/syntax.ts";
 import { nodesIn, operandsIn } from "../template/walk.ts";
 
-/** The names in templates that stand in the values. What `tpl` runs them on is not known, so a name counts anywhere. */
+/**
+ * What templates that stand in the values name: a key, or the dotted keys that follow `.Values`. What `tpl` runs them on
+ * is not known, so each counts for any path that ends so.
+ */
 export interface Mentions {
   /** Names on the way to another. */
   readonly passed: Set<string>;
@@ -33,8 +36,11 @@ function note(nodes: readonly Node[], mentions: Mentions): void {
       if (operand.type === "string")
         for (const name of [operand.value, ...operand.value.split(".")]) mentions.whole.add(name);
       if (operand.type !== "fields") continue;
-      for (const name of operand.names) mentions.passed.add(name);
-      if (!passed.has(operand)) mentions.whole.add(operand.names.at(-1) ?? "");
+      const start = operand.names.lastIndexOf("Values");
+      const names = operand.names.slice(start + 1);
+      const endings = names.map((name, index) => (start < 0 ? name : names.slice(0, index + 1).join(".")));
+      for (const ending of endings) mentions.passed.add(ending);
+      if (!passed.has(operand)) mentions.whole.add(endings.at(-1) ?? "Values");
     }
   }
 }
@@ -46,6 +52,10 @@ function noteText(text: string, mentions: Mentions): void {
   // It may be one part of a template, as in a list that is joined before it is run.
   else for (const [word] of text.matchAll(/(?<=[."])\w+/g)) if (word !== "Values") mentions.whole.add(word);
   mentions.includes ||= !template && /\b(?:include|template) /.test(text);
+}
+
+export function isAmong(endings: ReadonlySet<string> | undefined, path: Path): boolean {
+  return endings !== undefined && endings.size > 0 && path.some((_, index) => endings.has(path.slice(index).join(".")));
 }
 
 export function mentionsIn(values: readonly Json[]): Mentions {

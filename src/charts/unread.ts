@@ -1,7 +1,7 @@
 import { child, isList, isObject, type Json, type JsonObject, type Path } from "../base/json.ts";
 import { isUnknown } from "../model/unknown.ts";
 import type { ChartAnalysis, Outline, Reads } from "./analysis-types.ts";
-import { mentionsIn } from "./mentions.ts";
+import { isAmong, mentionsIn } from "./mentions.ts";
 
 export interface Unread {
   readonly path: Path;
@@ -37,14 +37,17 @@ export function unreadKeys(
     if (isList(value))
       for (const [index, item] of value.entries()) visit(item, item, readsBeneath(here, index), [...path, index]);
     if (!isObject(value)) return;
-    const isRead = (key: string): boolean | undefined =>
-      isUnknown(key) || readsBeneath(here, key).length > 0 || mentions?.passed.has(key) || mentions?.whole.has(key);
+    const isRead = (key: string): boolean =>
+      isUnknown(key) ||
+      readsBeneath(here, key).length > 0 ||
+      isAmong(mentions?.passed, [...path, key]) ||
+      isAmong(mentions?.whole, [...path, key]);
     const mayMatter =
       here.some(({ isTested }) => isTested) &&
       !Object.keys(isObject(seen) ? seen : value).some((key) => !isUnknown(key) && isRead(key));
     for (const [key, inner] of Object.entries(value)) {
       if (!isRead(key)) unread.push({ path: [...path, key], mayMatter });
-      else if (!isUnknown(key) && !mentions?.whole.has(key))
+      else if (!isUnknown(key) && !isAmong(mentions?.whole, [...path, key]))
         visit(inner, child(seen, key), readsBeneath(here, key), [...path, key]);
     }
   };

@@ -54,6 +54,11 @@ describe("of a.x, a.y and b", () => {
   );
 });
 
+test("a key that is made of a constant is known", () => {
+  const template = '{{ index .Values ("query-frontend" | replace "-" "_" | camelcase | untitle) }}';
+  expect(unread(template, { queryFrontend: 1, other: 1 })).toEqual(["other"]);
+});
+
 test("the items of a list are read by their fields", () => {
   expect(unread("{{ range .Values.hosts }}{{ .name }}{{ end }}", { hosts: [{ name: "a" }, { nmae: "b" }] })).toEqual([
     "hosts[1].nmae",
@@ -81,6 +86,7 @@ test("a template in the values reads what it names, and what it includes", () =>
   const chart = '{{ tpl .Values.text . }}{{ define "spare" }}{{ .Values.b }}{{ end }}';
   expect(unread(chart, { ...VALUES, text: "{{ .Values.a.x }}" })).toEqual(["a.y", "b"]);
   expect(unread(chart, { ...VALUES, text: '{{ include "spare" . }}' })).toEqual(["a"]);
+  expect(unread(chart, { ...VALUES, text: "{{ toYaml .Values.other.a }}" })).toEqual(["a", "b"]);
   expect(unread(chart, { ...VALUES, text: "{{ toYaml .Values }}" })).toEqual([]);
   expect(unread("{{ .Values.text }}", { b: 1, text: "{{ .Values.b }}" })).toEqual(["b"]);
 });

@@ -1,6 +1,6 @@
 import { type Caller, type Functions, loseTrack, named, type TemplateFunction } from "./call.ts";
 import type { Heap } from "./heap.ts";
-import { constantsOf, namesOf } from "./spellings.ts";
+import { constantsOf, namesOf, WILD } from "./spellings.ts";
 import { constant, either, gather, isText, joined, OPAQUE, only, type Term, unsure, type Value } from "./terms.ts";
 
 const NEWLINE = constant("\n");
@@ -61,6 +61,7 @@ function parse(heap: Heap, text: Value): Value {
 type Folded = string | boolean | string[] | Map<string, string>;
 
 function valueOf(heap: Heap, result: Folded): Value {
+  if (result === WILD) return OPAQUE;
   if (result instanceof Map) return heap.map([...result].map(([key, text]) => [key, constant(text)]));
   return typeof result === "object" ? heap.list(result.map(constant)) : constant(result);
 }
@@ -109,6 +110,13 @@ export const STRING_FUNCTIONS: Functions = {
   lower: ofStrings((text) => text.toLowerCase()),
   upper: ofStrings((text) => text.toUpperCase()),
   title: ofStrings((text) => text.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())),
+  untitle: ofStrings((text) => text.replace(/(?<!\S)[A-Z]/g, (letter) => letter.toLowerCase())),
+  // Versions of Sprig agree only on words in lower case with underscores between them.
+  camelcase: ofStrings((text) =>
+    /^[a-z]+(?:_[a-z]+)*$/.test(text)
+      ? text.replace(/(?:^|_)([a-z])/g, (_, letter: string) => letter.toUpperCase())
+      : WILD,
+  ),
   replace: ofStrings((old, next, text) => text.split(old).join(next)),
   trimPrefix: ofStrings((start, text) => (text.startsWith(start) ? text.slice(start.length) : text)),
   trimSuffix: ofStrings((end, text) => (text.endsWith(end) ? text.slice(0, text.length - end.length) : text)),
