@@ -68,6 +68,15 @@ test("what a kustomization leaves out is not in the cluster", async () => {
   }
 });
 
+test("a lone file beside what Flux applies is judged once it has an applier", async () => {
+  const [before, after] = [
+    { ...PRUNED_CLAIM, "install/job.yaml": job("work:1") },
+    { "install/job.yaml": job("work:2") },
+  ];
+  expect(await verdictsOn(before, after, "install/job.yaml")).toEqual([]);
+  expect(await verdictsOn(before, after, "--applier", "kubectl-apply", "install/job.yaml")).toEqual(REFUSED);
+});
+
 test("a file that moves takes its objects along", async () => {
   expect(
     await verdictsOn({ "a/job.yaml": job("work:1") }, { "a/job.yaml": null, "b/job.yaml": job("work:2") }),

@@ -5,7 +5,6 @@ import { disabledOn } from "../../engine/built.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import type { ObjectId } from "../../model/object.ts";
 import type { ClusterId, Unit } from "../../model/unit.ts";
-import { isSwitchedOff } from "../../plan/unlisted/excuses.ts";
 import { droppedPlugins, unlistedAmong } from "../../plan/unlisted/index.ts";
 import type { Found } from "../../report/merge.ts";
 import { type Traced, traceFinding } from "../../report/trace.ts";
@@ -124,8 +123,8 @@ function unjudged(asked: readonly string[], reach: Reach, { tree, ref }: Earlier
     if (!before || !after || !file || reach.after.isBroken(after)) return [];
     const lead = `the change to ${after.label} was not judged`;
     if (reach.before.isBroken(before)) return unchecked(file, `${lead}: it did not build at \`${ref}\``);
-    const isIdle = isSwitchedOff(reach.before.tree, before) && reach.before.sentBy(before).size > 0;
-    return isIdle ? unchecked(file, `${lead}: no kustomization lists it, so it may not be in a cluster`) : [];
+    const isIdle = reach.before.sentBy(before).size > 0 && reach.before.isAside(before);
+    return isIdle ? unchecked(file, `${lead}: nothing in the repository applies it, and no \`applier\` is set`) : [];
   });
   return [...unread, ...unbuilt];
 }

@@ -1,6 +1,5 @@
 import { addTo, grouped } from "../../base/indexing.ts";
 import { isUnknown } from "../../model/unknown.ts";
-import { isSwitchedOff } from "../../plan/unlisted/excuses.ts";
 import type { Reach, Reached } from "./reach.ts";
 import type { Sent } from "./side.ts";
 
@@ -29,9 +28,7 @@ export function pairObjects({ before, after, units }: Reach): { pairs: Pair[]; d
       continue;
     const { causes } = reached;
     const then =
-      reached.before && !isSwitchedOff(before.tree, reached.before)
-        ? before.sentBy(reached.before)
-        : new Map<string, Sent>();
+      reached.before && !before.isAside(reached.before) ? before.sentBy(reached.before) : new Map<string, Sent>();
     const now = reached.after ? after.sentBy(reached.after) : new Map<string, Sent>();
     const isSameCluster = reached.before?.cluster === reached.after?.cluster;
     for (const [identity, sent] of now) {

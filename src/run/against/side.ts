@@ -1,6 +1,6 @@
 import { MAKINGS, type Making } from "../../api/references/facts.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { memoised } from "../../base/lazy.ts";
+import { memoised, once } from "../../base/lazy.ts";
 import { checkBuilt, senderOf } from "../../engine/built.ts";
 import { schemaOf } from "../../engine/object.ts";
 import type { ObjectRecord, Setup } from "../../engine/results.ts";
@@ -8,6 +8,7 @@ import { type Built, wholeGap } from "../../model/built.ts";
 import type { Reported } from "../../model/finding.ts";
 import { type Header, headerOf, splitGroupKind } from "../../model/object.ts";
 import type { Unit, UnitId } from "../../model/unit.ts";
+import { isSwitchedOff } from "../../plan/unlisted/excuses.ts";
 import type { Repository } from "../repository.ts";
 import type { Setups } from "../setups.ts";
 
@@ -28,6 +29,8 @@ export interface Side extends Pick<Repository, "tree" | "plan" | "builds"> {
   sentBy(unit: Unit): ReadonlyMap<string, Sent>;
   /** The real program fails, and nothing is applied. */
   isBroken(unit: Unit): boolean;
+  /** Nothing shows that it is applied, though other things are. It may be switched off, or sent once by an installer. */
+  isAside(unit: Unit): boolean;
   /** Its `lookUp` sees only the unit's cluster. */
   setupOf(sent: Sent): Setup;
   findingsOf(sent: Sent): readonly Reported[];
@@ -73,6 +76,7 @@ export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds"
     return crd !== undefined && plan.unitsOf(crd).includes(unit.id);
   }
 
+  const hasRoots = once(() => plan.units().some(isDeclared));
   const lookUps = new Map<string, readonly JsonObject[]>();
   const setupOf = ({ unit, built }: Sent): Setup => ({
     ...setups(unit, built.id.file),
@@ -96,6 +100,7 @@ export function openSide(repository: Pick<Repository, "tree" | "plan" | "builds"
     findingsOf,
     madeFor: ({ unit, built }) =>
       checkBuilt(built, senderOf(built.value, unit), setups(unit, built.id.file)).records.flatMap(madeIn),
+    isAside: (unit) => !unit.applier && (isSwitchedOff(tree, unit) || (unit.source.kind === "file" && hasRoots())),
     isBroken(unit) {
       const { fails, findings } = builds.whole(unit);
       return !!fails && findings.some(({ severity }) => severity === "error");
