@@ -106,11 +106,12 @@ export function recipe(page: string, words: string, repository = quicklyBuilt())
 
 /** The `programs` of a user who has this version of npm. npm 12 needs a later Node than kubevet does. */
 export function withNpm(major: number): string[] {
-  const folder = once(`npm-${major}`, (draft) => {
-    succeed(`mkdir lib && npm install --global --ignore-scripts npm@${major}`, draft, { prefix: draft });
+  const { KUBEVET_TEST_NEW_NODE: newNode } = process.env;
+  const programs = major >= 12 && newNode ? [newNode] : [];
+  const folder = once(`npm-${major}`, (prefix) => {
+    succeed(`mkdir lib && npm install --global --ignore-scripts npm@${major}`, prefix, { prefix, programs });
   });
-  const node = major >= 12 ? (process.env.KUBEVET_TEST_NEW_NODE ?? []) : [];
-  return [join(folder, "bin"), node].flat();
+  return [join(folder, "bin"), ...programs];
 }
 
 /** A folder with the tarball that `npm pack` makes in a clean clone. The clone is gone. */
