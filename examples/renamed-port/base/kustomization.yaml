@@ -1,0 +1,1 @@
+resources: [service.yaml, ingress.yaml]
