@@ -1,4 +1,4 @@
-# Three mistakes, for the picture in the README.
+# Three mistakes, for the picture in docs/findings.md.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -2,18 +2,20 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { pictureOf } from "../../tools/reference/picture.ts";
+import { snippet } from "../support/manual.ts";
 import { ROOT, runCli } from "../support/run.ts";
 
 const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
 
-test("the README shows the real output for the incidents", () => {
-  const parts = /```text\n(.*?)```/s.exec(read("README.md"))![1].split("…\n");
-  const { stdout, status } = runCli(["--no-cache", "fixtures/incidents"], { cwd: ROOT });
+test("the README shows the real output for its example", () => {
+  const [, path, shown] = /```text\n\$ kubevet (\S+)\n(.*?)```/s.exec(read("README.md"))!;
+  const parts = shown.split("…\n");
+  const { stdout, status } = runCli(["--no-cache", path], { cwd: ROOT });
   expect(status).toBe(1);
   for (const part of parts) expect(stdout).toContain(part);
 });
 
-test("the README's picture is current: `npm run reference` draws it", () => {
+test("the manual's picture is current: `npm run reference` draws it", () => {
   expect(read("docs/output.svg")).toBe(pictureOf(ROOT));
 });
 
@@ -42,4 +44,8 @@ test("the README links to every page of the manual", () => {
 test.each(["hooks", "ci", "editors"])("the README's recipe for %s is the manual's, which tests/system runs", (page) => {
   const recipes = Array.from(read("README.md").matchAll(/```(?:yaml|lua)\n(.*?)```/gs), ([, block]) => block);
   expect(recipes.filter((recipe) => read(`docs/${page}.md`).includes(recipe))).toHaveLength(1);
+});
+
+test("the README installs as the manual does", () => {
+  expect(read("README.md")).toContain(snippet("install.md", "--global --allow-git"));
 });

@@ -144,6 +144,8 @@ test("the manual's GitLab job fails, and leaves the reports that it names", { ti
 
 test("reports are written beside `pretty`, into a folder that is new", { timeout: BUILD_TIMEOUT }, () => {
   const cwd = makeGitRepository({ "pod.yaml": POD_WITH_TYPO });
-  expect(shell(snippet("findings.md", "reports/"), cwd, { prefix: installed() }).output).toContain("error[unknown-field]");
+  expect(shell(snippet("findings.md", "reports/"), cwd, { prefix: installed() }).output).toContain(
+    "error[unknown-field]",
+  );
   expect(readJson(cwd, "reports/kubevet.json").summary.errors).toBe(1);
 });

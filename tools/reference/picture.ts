@@ -13,7 +13,7 @@ const COLOURS: Readonly<Record<number, string>> = {
 const CELL = { width: 8.5, height: 18 };
 const MARGIN = 16;
 
-/** The README's picture: what a terminal shows for the example, as SVG. */
+/** The picture in docs/findings.md: what a terminal shows for the example, as SVG. */
 export function pictureOf(root: string): string {
   const report = new Session({ cwd: root, cache: false, config: false }).checkNow([EXAMPLE]);
   const linesIn = (colour: boolean): string[] =>
