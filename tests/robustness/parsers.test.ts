@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { UsageError } from "../../src/base/errors.ts";
+import { maskPlaceholders } from "../../src/build/placeholders.ts";
 import { cronSchedule } from "../../src/model/cron.ts";
 import { parseQuantity } from "../../src/model/quantity.ts";
 import { asWritten, isUnknown } from "../../src/model/unknown.ts";
-import { withUnknowns } from "../../src/repo/unknowns.ts";
 import { lineOf, outlineOf } from "../../src/run/render/template-lines.ts";
 import { fillTemplate, locationTemplate } from "../../src/schemas/template.ts";
 import { hasTemplateActions } from "../../src/template/signs.ts";
@@ -43,7 +43,7 @@ test("a schema location is filled in completely, or refused", () => {
 
 test("a value with variables or placeholders keeps its text, known or not", () => {
   always(textOf(..."${}()<>%@_A a", "${", "{{", "}}", ":=", `\${A}`), (text) => {
-    const { value } = withUnknowns({ value: text });
+    const { value } = maskPlaceholders({ value: { value: text }, id: { file: "a", document: 0 } }).value;
     expect(asWritten(String(value))).toBe(text);
     if (!/[${<%@_]/.test(text)) expect(isUnknown(value)).toBe(false);
   });
