@@ -44,17 +44,17 @@ test("the clean repository", async () => {
 
 describe.each(Object.entries(FORMS))("saved with %s", (name, save) => {
   test("manifests, kustomizations, the config, packs, schemas and ignore files", async () => {
-    const saved = await reportOn(changed((path, text) => [path, save(text)]));
-    const clean = await reportOn(REPOSITORY);
-    const lost = saved.findings.filter(({ rule }) => rule === "silent-loss");
-    expect(saved.findings.filter((finding) => !lost.includes(finding))).toEqual(clean.findings);
-    expect(saved.summary).toEqual({ ...clean.summary, errors: clean.summary.errors + lost.length });
-    const byKustomize = {
-      file: "apps/web/pod.yaml",
-      line: 14,
-      message: expect.stringContaining("first document only"),
-    };
-    expect(lost).toMatchObject(name.startsWith("UTF-16") ? [byKustomize] : []);
+    const isCutShort = (path: string) => name.startsWith("UTF-16") && path === "apps/web/pod.yaml";
+    const saved = await reportOn(changed((path, text) => [path, isCutShort(path) ? text : save(text)]));
+    expect(saved).toEqual(await reportOn(REPOSITORY));
+  });
+
+  test("a file of two documents, of which kustomize reads one in UTF-16", async () => {
+    const { findings } = await checkFiles(changed((path, text) => [path, save(text)]));
+    const lost = { file: "apps/web/pod.yaml", line: 14, message: expect.stringContaining("first document only") };
+    expect(findings.filter(({ rule }) => rule === "silent-loss")).toMatchObject(
+      name.startsWith("UTF-16") ? [lost] : [],
+    );
   });
 
   test("standard input", () => {
