@@ -78,6 +78,7 @@ function anyDoubt(text: string, { path, isSecret, part }: Place): ReturnType<Dou
     return { reason: "variable", cause: `holds ${shown}` };
   }
   if (text.length > LONGEST_PLACEHOLDER || (!part && isFreeText(path, isSecret))) return undefined;
+  if (isEveryLabel(text, path)) return undefined;
   const rest = text.trimEnd().replace(PLACEHOLDER, "");
   const isPlaceholder = rest !== text.trimEnd() && !/\s/.test(rest);
   return isPlaceholder ? { reason: "template", cause: "looks like a placeholder" } : undefined;
@@ -91,4 +92,9 @@ function isFreeText(path: Path, secret: boolean): boolean {
   if (parent === "annotations") return !/\.(?:alpha|beta)\.kubernetes\.io\//.test(String(last));
   if (parent === "args" || parent === "command") return true;
   return last === "subPathExpr" || last === "description" || (last === "value" && grandparent === "env");
+}
+
+/** To Alertmanager and Grafana, `...` among the labels to group by stands for all of them. */
+function isEveryLabel(text: string, path: Path): boolean {
+  return text === "..." && /^group_?by$/i.test(String(path.at(-2)));
 }
