@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, UsageError } from "../base/errors.ts";
+import { UsageError } from "../base/errors.ts";
 import { outputOf } from "../system/program.ts";
 import { withScratch } from "../system/scratch.ts";
 import { withoutCredentials } from "../system/url.ts";
@@ -67,10 +67,5 @@ export function renderChart(
 
 function render(folder: string, switches: readonly string[], set: readonly string[]): string {
   const args = ["template", ...[...switches, ...set].map((value) => `--set=${value}`), "--", "kubevet", folder];
-  try {
-    return outputOf("helm", args, "render the chart's CRD templates").toString();
-  } catch (error) {
-    const advice = messageOf(error).startsWith("helm failed") ? "; give it values with --set KEY=VALUE" : "";
-    throw new UsageError(messageOf(error) + advice);
-  }
+  return outputOf("helm", args, "render the chart's CRD templates", "give it values with --set KEY=VALUE").toString();
 }

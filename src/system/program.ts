@@ -61,14 +61,14 @@ export function runProgram(
   return { failure: "refusal", message: stderr.toString().trim() || ending };
 }
 
-/** The output of a program that a command cannot do without. `purpose` completes "is needed to". */
-export function outputOf(program: string, args: readonly string[], purpose: string, options?: ProgramOptions): Buffer {
+/** The output of a program that a command cannot do without. `purpose` completes "is needed to", and `advice` is for a refusal. */
+export function outputOf(program: string, args: readonly string[], purpose: string, advice?: string): Buffer {
   showProgress(`running ${program} to ${purpose}`);
-  const answer = runProgram(program, args, options);
+  const answer = runProgram(program, args);
   clearProgress();
   if (!("failure" in answer)) return answer;
   if (answer.failure === "missing") throw new UsageError(`${program} is needed to ${purpose}, and is not on the PATH`);
-  throw new UsageError(`${program} failed to ${purpose}: ${lastWords(answer.message)}`);
+  throw new UsageError(`${program} failed to ${purpose}: ${lastWords(answer.message)}${advice ? `; ${advice}` : ""}`);
 }
 
 /** Leaves out kubectl's log lines, which repeat the error once for each retry. */
