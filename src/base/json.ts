@@ -117,3 +117,13 @@ export function sharedSteps(a: Path, b: Path): number {
   const first = a.findIndex((step, index) => step !== b[index]);
   return first < 0 ? a.length : first;
 }
+
+/** How many values it is made of. Stops counting once it is past `most`, and is endless past `levels` of nesting. */
+export function sizeOf(value: Json | undefined, most: number, levels: number): number {
+  if (levels < 0) return Number.POSITIVE_INFINITY;
+  let size = 1;
+  for (const item of typeof value === "object" ? Object.values(value ?? {}) : []) {
+    if (size <= most) size += sizeOf(item, most - size, levels - 1);
+  }
+  return size;
+}

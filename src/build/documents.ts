@@ -3,7 +3,7 @@ import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Role } from "../model/unit.ts";
 import { hasCommentTokens, hasElision, hasTemplateActions, isYttTemplate } from "../template/signs.ts";
 import { hasNearKey, isBrokenManifest, perFile, readsLikeManifest } from "./broken-manifests.ts";
-import { isToolConfig } from "./other-tools.ts";
+import { isLocalConfig, isToolConfig } from "./other-tools.ts";
 
 export interface Skip {
   readonly reason: string;
@@ -97,12 +97,6 @@ function isAssertion(object: JsonObject): boolean {
 function hiddenKind(apiVersion: string, kind: string): Treatment | undefined {
   if (kind.startsWith("ENC[")) return { as: "skip", reason: "encrypted as a whole", silent: false };
   return /\$[{(A-Z]|\{\{/.test(apiVersion) || /\$[{(A-Z]|\{\{/.test(kind) ? TEMPLATE : undefined;
-}
-
-/** kustomize and kpt leave these out of their output. */
-function isLocalConfig(object: JsonObject): boolean {
-  const flag = valueAt(object, ["metadata", "annotations", "config.kubernetes.io/local-config"]);
-  return flag !== undefined && flag !== "false";
 }
 
 function isFunctionConfig(object: JsonObject): boolean {

@@ -1,4 +1,4 @@
-import { child, type JsonObject } from "../base/json.ts";
+import { child, type JsonObject, valueAt } from "../base/json.ts";
 import { splitApiVersion } from "../model/object.ts";
 
 /** Groups whose every kind is a file that some program reads, and that no cluster serves. */
@@ -28,4 +28,10 @@ export function isToolConfig(apiVersion: string, kind: string, object: JsonObjec
   // A kubeconfig and its relatives share the core group's `v1`. Talos and Azure have versions with no group.
   if (apiVersion === "v1") return /^(?:Config|EncryptionConfig|Policy)$/.test(kind) && !child(object, "data");
   return /^(?:v1alpha\d|\d{4}-\d\d-\d\d.*)$/.test(apiVersion);
+}
+
+/** kustomize and kpt leave these out of their output. */
+export function isLocalConfig(object: JsonObject): boolean {
+  const flag = valueAt(object, ["metadata", "annotations", "config.kubernetes.io/local-config"]);
+  return flag !== undefined && String(flag) !== "false";
 }

@@ -108,6 +108,12 @@ export function* formsOf(object: Built): Generator<Built> {
   for (let form: Built | undefined = object; form; form = form.previous) yield form;
 }
 
+export function firstForm(object: Built): Built {
+  let form = object;
+  while (form.previous) form = form.previous;
+  return form;
+}
+
 /** The names and namespaces that an object had before its present ones, the last first. */
 export function formerNames(object: Built): Named[] | undefined {
   if (!object.previous) return undefined;

@@ -1,6 +1,6 @@
-import { globPattern } from "../base/glob.ts";
+import { fitsGlob } from "../base/glob.ts";
 import { ALWAYS } from "../base/memo.ts";
-import { absolute, folderOf } from "../base/paths.ts";
+import { absolute, baseName, folderOf, inFolder } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 
 type TestRole = "test-step" | "fragment";
@@ -31,9 +31,8 @@ function filesNamedBy(tree: Tree, test: string): [string, TestRole][] {
     const key = own ?? LIST_KEY.exec(text.slice(Math.max(index - 2000, 0), index))?.[1] ?? "";
     if (WHOLE.test(key)) return [];
     const path = absolute(folderOf(test), written);
-    const pattern = written.includes("*") ? globPattern(path, "[^/]*") : undefined;
-    const beside = (): string[] => tree.list(folderOf(path)).map((name) => absolute(folderOf(path), name));
-    const files = pattern ? beside().filter((file) => pattern.test(file)) : [path];
+    const names = written.includes("*") ? tree.list(folderOf(path)) : [baseName(path)];
+    const files = names.filter((name) => fitsGlob(name, baseName(path))).map((name) => inFolder(folderOf(path), name));
     return files.map((file): [string, TestRole] => [file, role]);
   });
 }

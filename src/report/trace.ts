@@ -1,5 +1,5 @@
 import { type Json, type Path, stringAt } from "../base/json.ts";
-import { type Built, formsOf, type Writing } from "../model/built.ts";
+import { type Built, firstForm, formsOf, type Writing } from "../model/built.ts";
 import type { Fix, Location, ObjectKey, Related, Reported } from "../model/finding.ts";
 import { type Header, headerOf, idText, type ObjectId } from "../model/object.ts";
 import type { Resource } from "../model/report.ts";
@@ -143,10 +143,6 @@ function tracedFix(fix: Fix, file: string, follow: (at: Location) => Followed): 
     return isPlain ? { ...patch, at: { object: at.object, path: at.path, part: patch.at.part } } : [];
   });
   return patches.length === fix.patches.length ? { ...fix, patches } : undefined;
-}
-
-function firstForm(object: Built): Built {
-  return object.previous ? firstForm(object.previous) : object;
 }
 
 /** Each name that an object has had, the last one first. */

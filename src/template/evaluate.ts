@@ -1,6 +1,7 @@
-import { isList, isObject } from "../base/json.ts";
+import { isList, isObject, sizeOf } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
+import { MAX_DEPTH } from "../yaml/flaw.ts";
 import type { TemplateFunction } from "./functions.ts";
 import type { Branch, Command, Node, Operand, Pipeline, Range, Template } from "./syntax.ts";
 import { entryOf, isDecided, isOpen, isTruthy, printed, UNKNOWN, type Value } from "./values.ts";
@@ -48,8 +49,9 @@ export function evaluate(template: Template, data: Value, options: EvaluateOptio
     run.call(template.nodes, data);
     return { output: run.output, blanks: run.blanks };
   } catch (error) {
-    if (!(error instanceof Stop)) throw error;
-    return { output: template.nodes, fault: error.miss, blanks: [] };
+    // One call can make a string that is too long to exist, before the budget hears of it.
+    if (!(error instanceof Stop || error instanceof RangeError)) throw error;
+    return { output: template.nodes, fault: error instanceof Stop ? error.miss : undefined, blanks: [] };
   }
 }
 
@@ -170,7 +172,7 @@ class Run {
     if (MUTATORS.test(name)) throw new Stop();
     const args = [...rest.map((operand) => this.operand(operand, dot)), ...piped];
     const result = Object.hasOwn(this.options.functions, name) ? this.options.functions[name]?.(...args) : UNKNOWN;
-    this.spend(typeof result === "string" || isList(result) ? result.length : 1);
+    this.spend(typeof result === "string" ? result.length : sizeOf(result, BUDGET, MAX_DEPTH));
     return result;
   }
 

@@ -152,6 +152,12 @@ describe("unknown values", () => {
   ]);
 });
 
+scenario(
+  "`local-config: false` leaves an object in, as it does in kustomize",
+  { "web.yaml": deployment({}, { name: "web", annotations: { "config.kubernetes.io/local-config": false } }) },
+  ["web.yaml: error wrong-type"],
+);
+
 describe("tests of an operator", () => {
   const partial = object("apps/v1", "Deployment", "web", { status: { "(readyReplicas > `0`)": true } });
   const steps = [{ try: [{ apply: { file: "web.yaml" } }, { assert: { file: "ready.yaml" } }] }];

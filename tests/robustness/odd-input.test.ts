@@ -158,3 +158,23 @@ test("a closed pipe is no error, and the exit code stays", async () => {
   const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
   expect({ status, stderr }).toEqual({ status: 1, stderr: "" });
 });
+
+test("a finding is traced through a JSON patch of many operations", () => {
+  const steps = repeated(15_000, (n) => `- { op: add, path: /data/a, value: a${n} }\n`);
+  const files = {
+    "kustomization.yaml": "resources: [a.yaml]\npatches: [{ path: steps.yaml, target: { kind: ConfigMap } }]\n",
+    "a.yaml": configMap("data: { a: b }\n"),
+    "steps.yaml": `${steps}- { op: add, path: /data/b, value: 1 }\n`,
+  };
+  expect(findingsIn(files)).toContainEqual(expect.stringMatching("^steps.yaml wrong-type"));
+});
+
+test("a reference to a name of thousands of words", () => {
+  const name = `${"a-".repeat(3000)}a`;
+  const containers = [{ name: "a", image: "a", envFrom: [{ configMapRef: { name } }] }];
+  const pod = { apiVersion: "v1", kind: "Pod", metadata: { name: "a", namespace: "a" }, spec: { containers } };
+  const secret = { apiVersion: "v1", kind: "Secret", metadata: { name, namespace: "a" } };
+  expect(findingsIn({ "a.yaml": `${JSON.stringify(pod)}\n---\n${JSON.stringify(secret)}\n` })).toContainEqual(
+    expect.stringMatching("^a.yaml invalid-name"),
+  );
+});

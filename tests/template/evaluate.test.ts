@@ -33,6 +33,13 @@ test("a missing key is a blank, or a fault when the template refuses those", () 
   expect(run("{{ .name.first }}").fault?.name).toBe("first");
 });
 
+test.each([
+  ["a list", `{{ $a := list 1 }}${"{{ $a = list $a $a }}".repeat(40)}{{ $a }}`],
+  ["a string", `{{ $a := "${"a".repeat(300)}" }}{{ $a = replace "a" $a $a }}{{ replace "a" $a $a }}`],
+])("%s that grows without bounds is not known", (_, source) => {
+  expect(run(source)).toMatchObject({ text: expect.stringMatching(/^\?+$/), fault: undefined });
+});
+
 test("a template that never ends is not known", () => {
   const source = '{{ define "a" }}{{ template "a" }}{{ template "a" }}{{ end }}{{ template "a" }}';
   expect(run(source)).toMatchObject({ text: "?", fault: undefined });

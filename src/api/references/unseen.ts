@@ -20,6 +20,7 @@ const RELEASES = /^(?:HelmRelease\.helm\.toolkit\.fluxcd\.io|Application(?:Set)?
 const NAMELESS = new Set(
   "labels matchLabels selector image volumeMounts ports path chart chartRef dependsOn destination".split(" "),
 );
+const LONGEST_NAME = 253;
 /** Each search reads every file of the cluster. */
 const MOST_SEARCHES = 500;
 
@@ -92,7 +93,7 @@ export class Unseen {
     if (isOpen && !isPastGaps) return true;
     if (from.batch.kind === "file" && this.view.objects.batches.some(({ incomplete }) => incomplete)) return true;
     // Operators name what they make after its owner.
-    const words = name.split("-");
+    const words = name.slice(0, LONGEST_NAME).split("-");
     const runs = words.flatMap((_, start) =>
       words.slice(start).map((__, more) => words.slice(start, start + more + 1)),
     );

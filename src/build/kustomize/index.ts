@@ -1,10 +1,10 @@
-import { valueAt } from "../../base/json.ts";
 import { inFolder } from "../../base/paths.ts";
 import type { Use } from "../../model/built.ts";
 import { type WholeBuild, wholeGap } from "../../model/built.ts";
 import { trace } from "../../model/trace.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import type { BuildContext, KustomizeRequest } from "../builder.ts";
+import { isLocalConfig } from "../other-tools.ts";
 import { finalForm } from "./annotations.ts";
 import { firstTrail, withBuildMetadata } from "./build-metadata.ts";
 import { defaultFields } from "./configurations.ts";
@@ -12,7 +12,6 @@ import { withoutDuplicates } from "./duplicates.ts";
 import { kustomizationFiles, openKustomization } from "./folders.ts";
 import { type Gathered, gather, gatherFolder, NOTHING } from "./gather.ts";
 import { withHashes } from "./hash.ts";
-import { textOf } from "./identity.ts";
 import { isComponent, kustomizationFindings, readKustomization } from "./kustomization.ts";
 import { Loader } from "./loader.ts";
 import { BuildLog } from "./log.ts";
@@ -97,8 +96,7 @@ function isSent({ built, id, fault }: Resource, site: Site): boolean {
     site.fail({ at, message: `this leaves an object without a ${id.kind ? "name" : "kind"}` });
     return false;
   }
-  const mark = valueAt(built.value, ["metadata", "annotations", "config.kubernetes.io/local-config"]);
-  if (mark !== undefined && textOf(mark) !== "false") return false;
+  if (isLocalConfig(built.value)) return false;
   if (fault) site.fail(fault);
   return true;
 }

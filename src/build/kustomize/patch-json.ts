@@ -5,6 +5,7 @@ import {
   isObject,
   type Json,
   type Path,
+  sizeOf,
   startsWithPath,
   stringAt,
   valueAt,
@@ -12,7 +13,7 @@ import {
 import { withValue } from "../../base/json-edit.ts";
 import { nearest } from "../../base/spelling.ts";
 import { counted, listed, quoted } from "../../base/text.ts";
-import { formsOf, NOBODY, type Writer, type Writing, wholeGap } from "../../model/built.ts";
+import { firstForm, NOBODY, type Writer, type Writing, wholeGap } from "../../model/built.ts";
 import { type Finding, reported } from "../../model/finding.ts";
 import { trace } from "../../model/trace.ts";
 import { type Applied, applyOperation, OPERATIONS, type OperationFault } from "../../patch/json-patch.ts";
@@ -47,7 +48,7 @@ export function applyJsonPatch(target: Resource, patch: JsonPatch, site: Site): 
       hasFailed = true;
       continue;
     }
-    room -= sizeOf(result.written, room, result.path.length);
+    room -= sizeOf(result.written, room, MAX_DEPTH - result.path.length);
     if (room < 0) {
       const message = "not checked: the patch takes the object past the limit of a million nodes or 200 levels";
       site.report(reported("limit-exceeded", "unchecked", { at: patch.where([index]), message, severity: "error" }));
@@ -63,18 +64,8 @@ export function applyJsonPatch(target: Resource, patch: JsonPatch, site: Site): 
 
 /** kustomize keeps its notes in an object's annotations, so a patch can add to that map though nobody wrote it. */
 function hasBookkeeping({ earlier, needsHash, isFromHelm, built }: Resource): boolean {
-  const isGenerated = [...formsOf(built)].at(-1)?.writer !== undefined;
+  const isGenerated = firstForm(built).writer !== undefined;
   return earlier.length > 0 || needsHash || isFromHelm || isGenerated;
-}
-
-/** Stops counting once it is past `most`. */
-function sizeOf(value: Json | undefined, most: number, depth: number): number {
-  if (depth > MAX_DEPTH) return Number.POSITIVE_INFINITY;
-  let size = 1;
-  for (const item of typeof value === "object" ? Object.values(value ?? {}) : []) {
-    if (size <= most) size += sizeOf(item, most - size, depth + 1);
-  }
-  return size;
 }
 
 function writerOf({ operations, where }: JsonPatch, index: number, applied: Applied): Writer {
