@@ -14,6 +14,9 @@ export interface Release {
   readonly parameters?: readonly Parameter[];
   /** What the cluster is said to serve, besides what kubevet knows of. */
   readonly apiVersions?: readonly string[];
+  /** What Helm is told, in place of the cluster's version. */
+  readonly kubeVersion?: string;
+  readonly skipsTests?: boolean;
   readonly skipsCrds?: boolean;
   /** Helm is told not to hold the values against `values.schema.json`. */
   readonly skipsSchema?: boolean;

@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newProject, serve } from "../schemas/support.ts";
 import { configMap } from "../support/bundles.ts";
 import { chart } from "../support/charts.ts";
+import { makeChange, runCli } from "../support/run.ts";
 
 type Files = Record<string, string>;
 
@@ -69,4 +72,14 @@ test("a fault in a remote object is reported at the entry that brings it", async
   expect((await project.check("--render", "--render-remote")).findings).toMatchObject([
     { file: "kustomization.yaml", line: 2, rule: "unknown-field" },
   ]);
+});
+
+test("in a hook, kustomize's checkout of a remote base leaves the commit's index alone", () => {
+  const base = makeChange(own("resources: [a.yaml]", { "a.yaml": configMap("a") }), {});
+  const cwd = makeChange(own(`resources: ['file://${base}?ref=main']`), {});
+  const index = join(cwd, ".git/index");
+  const before = readFileSync(index);
+  const { stdout } = runCli(["--render", "--render-remote"], { cwd, env: { GIT_INDEX_FILE: index } });
+  expect(stdout).toContain("rendered 1 kustomization");
+  expect(readFileSync(index)).toEqual(before);
 });

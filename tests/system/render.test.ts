@@ -244,6 +244,30 @@ describe("Helm", () => {
     ]);
   });
 
+  test("an Application's and a kustomization's own kubeVersion count, and so does skipTests", async () => {
+    const hook = "{ name: a, annotations: { helm.sh/hook: test } }";
+    const files = (folder: string) =>
+      chart(folder, {
+        "templates/version.yaml": configMap("v{{ .Capabilities.KubeVersion.Minor }}-"),
+        "templates/test.yaml": `apiVersion: v1\nkind: ConfigMap\nmetadata: ${hook}\n{{ "daat" }}: {}\n`,
+      });
+    const names = async (all: Files) => (await render(all)).findings.flatMap(({ resource }) => resource?.name ?? []);
+    const source = {
+      repoURL: "https://git.example/shop",
+      path: "web",
+      helm: { kubeVersion: "1.21.0", skipTests: true },
+    };
+    const application = {
+      apiVersion: "argoproj.io/v1alpha1",
+      kind: "Application",
+      metadata: { name: "shop", namespace: "argocd" },
+      spec: { project: "default", source, destination: { name: "in-cluster", namespace: "shop" } },
+    };
+    expect(await names({ ...files("web"), "app.yaml": JSON.stringify(application) })).toEqual(["shop", "v21-"]);
+    const kustomization = "helmCharts: [{ name: web, kubeVersion: 1.22.0, skipTests: true }]\n";
+    expect(await names({ ...files("charts/web"), "kustomization.yaml": kustomization })).toEqual(["v22-"]);
+  });
+
   test("the config names the release", async () => {
     const config = "render: true\ncharts: [{ path: web, release: shop }]\n";
     const { findings } = await checkFiles({ ...web(TEMPLATE.replace("replicas", "replica")), ".kubevet.yaml": config });

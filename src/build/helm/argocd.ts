@@ -90,6 +90,8 @@ function releaseOf(tree: Tree, source: Source, { object, at }: Declaration): Pin
     values: [...files.flatMap((file) => file ?? []), ...others, ...inline],
     parameters,
     apiVersions: listAt(helm, "apiVersions").filter((version) => typeof version === "string"),
+    kubeVersion: known(stringAt(helm, "kubeVersion")) || undefined,
+    skipsTests: child(helm, "skipTests") === true,
     skipsCrds: child(helm, "skipCrds") === true,
     hidden:
       key === "valuesObject" && stringAt(helm, "values")?.trim() ? { ...locate("values"), part: "key" } : undefined,

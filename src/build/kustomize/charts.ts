@@ -44,6 +44,7 @@ export function inflate(
     apiVersions: at("apiVersions")
       .items()
       .map(({ text }) => text),
+    kubeVersion: at("kubeVersion").text || undefined,
     skipsCrds: !at("includeCRDs").isTrue,
     at: name.where(),
   };

@@ -129,9 +129,10 @@ function run(
     const answer = rendering.run("helm", [
       "template",
       `--namespace=${namespace}`,
-      `--kube-version=${cluster.kubeVersion}`,
+      `--kube-version=${release.kubeVersion ?? cluster.kubeVersion}`,
       `--api-versions=${cluster.apiVersions.map(csvField).join(",")}`,
       ...(release.skipsCrds ? [] : ["--include-crds"]),
+      ...(release.skipsTests ? ["--skip-tests"] : []),
       ...valuesFiles.map((file) => `--values=${csvField(file)}`),
       ...parameters.map(parameterFlag),
       "--",
