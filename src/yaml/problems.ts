@@ -4,10 +4,8 @@ import type { Unreadable } from "../model/tree.ts";
 import type { Problem } from "./read.ts";
 
 /** A fault in the text of a document, as a finding. */
-export function problemFinding(
-  { rule, outcome, span, path, related, cause: _, ...words }: Problem,
-  object: ObjectId,
-): Reported {
+export function problemFinding(problem: Problem, object: ObjectId): Reported {
+  const { rule, outcome, span, path, related, cause: _, ...words } = problem;
   return reported(rule, outcome, {
     ...words,
     at: { object, path: path ?? [], span },

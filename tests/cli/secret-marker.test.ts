@@ -20,8 +20,19 @@ const kinds = fc.constantFrom(
   "kidn: Secret",
 );
 const values = fc.constantFrom(
-  ...[MARKER, `${MARKER}!`, `"${MARKER}`, `'${MARKER}'`, `[${MARKER}]`, `{ a: ${MARKER} }`, `*${MARKER}`, `!${MARKER}`],
-  ...[`a: ${MARKER}`, `|\n    ${MARKER}\n   ${MARKER}`, `\${${MARKER}}`, `"{ \\"a\\": ${MARKER}"`, `@${MARKER}`],
+  MARKER,
+  `${MARKER}!`,
+  `"${MARKER}`,
+  `'${MARKER}'`,
+  `[${MARKER}]`,
+  `{ a: ${MARKER} }`,
+  `*${MARKER}`,
+  `!${MARKER}`,
+  `a: ${MARKER}`,
+  `|\n    ${MARKER}\n   ${MARKER}`,
+  `\${${MARKER}}`,
+  `"{ \\"a\\": ${MARKER}"`,
+  `@${MARKER}`,
 );
 const bodies = fc
   .tuple(
