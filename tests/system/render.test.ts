@@ -345,6 +345,17 @@ spec:
     expect(findings).toMatchObject([{ file: "app/charts/web/templates/web.yaml", line: 16, related: [{ line: 5 }] }]);
   });
 
+  test("a chart of `helmCharts` is rendered only with that entry's values, also when one template is given", async () => {
+    const template = TEMPLATE.replace(".Values.pullPolicy", 'required "give one" .Values.pullPolicy');
+    const files = (policy: string) => ({
+      ...chart("app/charts/web", { "templates/web.yaml": template }),
+      "app/kustomization.yaml": `helmCharts: [{ name: web, valuesInline: { pullPolicy: ${policy} } }]\n`,
+    });
+    expect(await faults(files("Always"))).toEqual([]);
+    const path = "app/charts/web/templates/web.yaml";
+    expect(await faults(files("Sometimes"), path)).toEqual([`${path}:16 invalid-pod`]);
+  });
+
   test("an API that the chart first asks for is no fault", async () => {
     const budget = "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: { name: a }\n";
     const under = (condition: string) => web(`{{- if ${condition} }}\n${budget}{{- end }}\n`);

@@ -51,18 +51,29 @@ export function withReleases(plan: Plan, { tree, settings, releases }: Stages, f
     folder
       ? !configured("").some((other) => other.folder === folder)
       : !!pin && settings.environmentOf(at.object.file).stored.charts.find(pin) !== undefined;
+  // Nothing installs a chart that is a unit by itself, nor what it declares.
+  const homes = (): Unit[] =>
+    releases
+      .unitsWithReleases()
+      .flatMap((id) => plan.unit(id) ?? [])
+      .filter(({ source }) => source.kind !== "chart");
   const declared = (): ReleaseUnit[] =>
-    releases.unitsWithReleases().flatMap((id) => {
-      const home = plan.unit(id);
-      // Nothing installs a chart that is a unit by itself, nor what it declares.
-      if (!home || home.source.kind === "chart") return [];
-      return releases
-        .declaredBy(id)
-        .flatMap((release, index) => (isAtHand(release) ? declaredUnit(home, release, index) : []));
-    });
+    homes().flatMap((home) =>
+      releases
+        .declaredBy(home.id)
+        .flatMap((release, index) => (isAtHand(release) ? declaredUnit(home, release, index) : [])),
+    );
+  /** The charts that a unit's own build renders, as kustomize's `helmCharts` does. */
+  const inflated = (): ReleaseUnit[] =>
+    homes().flatMap((home) =>
+      releases
+        .of(home.id)
+        .flatMap(({ folder, declaration }) => (folder && !declaration ? { unit: home, folder, files: [] } : [])),
+    );
   const index = tree.memo.define("release-units-by-id", () => {
-    const all = [...configured(""), ...declared()];
-    const units = all.map(({ unit }) => unit);
+    const own = [...configured(""), ...declared()];
+    const units = own.map(({ unit }) => unit);
+    const all = [...own, ...inflated()];
     const readers = all.flatMap(({ unit, folder, files }) =>
       [...files, ...(folder ? [...chartPaths(tree, folder).values(), ...flagged] : [])].map((file) => ({ file, unit })),
     );
