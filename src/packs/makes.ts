@@ -1,9 +1,9 @@
 import type { Collector } from "../api/batch-rule.ts";
 import { fieldsAt } from "../api/paths.ts";
-import { MAKINGS, type Making, PARTS, type Parts } from "../api/references/facts.ts";
+import { type Listing, MAKINGS, type Making, PARTS } from "../api/references/facts.ts";
 import { patternOf } from "../api/references/view.ts";
 import type { Kinds } from "../api/rule.ts";
-import { isObject, type Json, stringAt } from "../base/json.ts";
+import { isObject, type Json, type Path, stringAt } from "../base/json.ts";
 import type { Field } from "../model/field.ts";
 import { dataKey } from "../model/names.ts";
 import { isUnknown } from "../model/unknown.ts";
@@ -11,9 +11,10 @@ import type { MakesEntry, PackEntry, PartPaths } from "./entry.ts";
 import { holdsAny, passes } from "./guards.ts";
 
 const PLACEHOLDER = /\{(self|object\.[^{}]+|\^[^{}]*)\}/g;
+const MOST_PLACES = 3;
 
 /** The collector of an entry with `makes` or `has`. */
-export function makerOf(entry: PackEntry, kinds: Kinds): Collector<(Making | Parts)[], Json> {
+export function makerOf(entry: PackEntry, kinds: Kinds): Collector<Listing[], Json> {
   const { id, makes = [], has } = entry;
   return {
     id,
@@ -35,8 +36,10 @@ function makingsOf(made: MakesEntry, object: Field<Json>): Making[] {
     const written = filled(made.namespace ?? [], object, self);
     const namespace = written?.includes("*") ? "*" : (written ?? stringAt(object.raw, "metadata", "namespace"));
     const isKnown = (made.has || made.fixed) && !holdsAny(made.open, object, self);
-    const parts = isKnown ? partsOf(made.has ?? {}, object, self, made.fixed) : undefined;
-    return [made.kind].flat().map((kind) => ({ kind, name, namespace, path: self.path, parts, isUnsure: made.maybe }));
+    const listing = isKnown ? partsOf(made.has ?? {}, object, self, made.fixed) : undefined;
+    return [made.kind]
+      .flat()
+      .map((kind) => ({ kind, name, namespace, path: self.path, ...listing, isUnsure: made.maybe }));
   });
 }
 
@@ -61,7 +64,7 @@ function isSecretValue({ path }: Field<Json>, object: Field<Json>): boolean {
 }
 
 /** An object with no part of a sort is a stand-in that something fills, so nothing is known of that sort. */
-function partsOf(has: PartPaths, object: Field<Json>, self: Field<Json>, fixed: MakesEntry["fixed"] = {}): Parts {
+function partsOf(has: PartPaths, object: Field<Json>, self: Field<Json>, fixed: MakesEntry["fixed"] = {}): Listing {
   const namesIn = (field: Field<Json>): (string | undefined)[] | undefined => {
     // A key that no Secret can have may be a value that has slipped into its place.
     const isShown = (key: string): boolean => !isSecretValue(field, object) || !dataKey(key);
@@ -69,13 +72,20 @@ function partsOf(has: PartPaths, object: Field<Json>, self: Field<Json>, fixed: 
     return isSecretValue(field, object) ? undefined : [String(field.raw)];
   };
   const parts: Record<string, string[]> = {};
+  const listedAt = new Map<string, Path>();
   for (const part of Object.keys({ ...has, ...fixed })) {
-    const names = [has[part] ?? []].flat().flatMap((path) => fieldsAt(path, object, self).flatMap(namesIn));
+    const fields = [has[part] ?? []].flat().flatMap((path) => fieldsAt(path, object, self));
+    for (const { path } of fields) {
+      const item = path.findLastIndex((step) => typeof step === "number");
+      const list = item < 0 ? path : path.slice(0, item);
+      listedAt.set(list.join(), list);
+    }
+    const names = fields.flatMap(namesIn);
     const known = names.filter(
       (name): name is string => name !== undefined && !isUnknown(name) && !name.includes("{{"),
     );
     const all = [...(fixed[part] ?? []), ...known];
     if (all.length > 0 && known.length === names.length) parts[part] = [...new Set(all)];
   }
-  return parts;
+  return { parts, listedAt: [...listedAt.values()].slice(0, MOST_PLACES) };
 }

@@ -132,3 +132,22 @@ scenario("a near name with a few users is another object's", { ...SLIP, ...reade
 scenario("a name that many spell one way shows the slip", { ...SLIP, ...readers(4) }, [
   "web.yaml: warning secret-not-found",
 ]);
+
+test.each([
+  ["renames", { name: "web", port: 80 }],
+  ["deletes", { port: 80, $patch: "delete" }],
+])("a check of only the patch that %s a port shows the route that names it", (_, port) => {
+  const service = (...ports: object[]) => object("v1", "Service", inShop("web"), { spec: { ports } });
+  const spec = { defaultBackend: { service: { name: "web", port: { name: "http" } } } };
+  const cwd = makeRepository(
+    textsOf({
+      "base/service.yaml": service({ name: "http", port: 80 }, { name: "admin", port: 81 }),
+      "base/ingress.yaml": object("networking.k8s.io/v1", "Ingress", inShop("web"), { spec }),
+      "base/kustomization.yaml": listing("service.yaml", "ingress.yaml"),
+      "prod/port.yaml": service(port),
+      "prod/kustomization.yaml": { ...listing("../base"), patches: [{ path: "port.yaml" }] },
+    }),
+  );
+  const { findings } = new Session({ cwd, cache: false }).checkNow(["prod/port.yaml"]);
+  expect(findings.map(({ file, rule }) => `${file} ${rule}`)).toEqual(["base/ingress.yaml backend-not-found"]);
+});

@@ -38,8 +38,14 @@ export interface Reference {
 /** For each sort of part, all that an object has. A sort that is absent is not known. */
 export type Parts = Readonly<Record<string, readonly string[]>>;
 
+export interface Listing {
+  readonly parts?: Parts;
+  /** The lists and maps that say so. */
+  readonly listedAt?: readonly Path[];
+}
+
 /** An object that appears because of another. */
-export interface Making {
+export interface Making extends Listing {
   /** `*` is any. */
   readonly kind: string;
   /** `*` stands for any text. */
@@ -47,7 +53,6 @@ export interface Making {
   readonly namespace?: string;
   /** The field that decides its name. */
   readonly path: Path;
-  readonly parts?: Parts;
   readonly isUnsure?: boolean;
 }
 
@@ -58,4 +63,4 @@ function pool<F>(id: string): Collector<F[]> {
 /** The entries of packs fill these. */
 export const REFERENCES = pool<Reference>("references");
 export const MAKINGS = pool<Making>("makings");
-export const PARTS = pool<Parts>("parts");
+export const PARTS = pool<Listing>("parts");

@@ -3,6 +3,7 @@ import { listedAtMost, quoted } from "../../base/text.ts";
 import { type Finding, type Related } from "../../model/finding.ts";
 import { describeObject, splitGroupKind } from "../../model/object.ts";
 import { asWritten } from "../../model/unknown.ts";
+import type { Member } from "../batch-rule.ts";
 import type { Evidence } from "./evidence.ts";
 import { HASHED } from "./likeness.ts";
 import { isClusterScoped, isDefinite, type Link, type Target } from "./view.ts";
@@ -22,6 +23,19 @@ function placeOf(target: Target): Related {
   return { at: target.at, label: `${describe(target)} is ${target.isMade ? "made for this" : "here"}` };
 }
 
+/** Traced, these lead to the patch that took the part away, so a check of that file alone shows the finding. */
+function listsOf(target: Target): Related[] {
+  const { listedAt = [], member } = target;
+  const places = new Map(listedAt.map((path) => [path.join(), { ...placeOf(target), at: member.at(...path) }]));
+  return places.size > 0 ? [...places.values()] : [placeOf(target)];
+}
+
+function moveOf(member: Member): Related[] {
+  const isMoved = member.formerly?.some(({ namespace }) => namespace !== member.header.namespace);
+  const label = `the ${member.header.kind} gets its namespace here`;
+  return isMoved ? [{ at: member.at("metadata", "namespace"), label }] : [];
+}
+
 /** What to tell the author of a reference that leads nowhere. */
 export function findingFor(link: Link, evidence: Evidence): Finding {
   const { from, path, name } = link;
@@ -36,7 +50,7 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
         at: need.path ? from.at(...need.path) : at,
         message: `${describe(target)} has no ${need.part} ${quoted(need.value)}${has.length > 0 ? `, only ${listedAtMost(has.map(quoted), MOST_LISTED)}` : ""}`,
         suggestion: need.path && (has.length === 1 ? has[0] : nearest(need.value, has)),
-        related: [placeOf(target)],
+        related: listsOf(target),
       };
     }
     case "renamed":
@@ -69,7 +83,7 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
         at: link.namespacePath ? from.at(...link.namespacePath) : at,
         message: `${here}: it is in ${quoted(namespace)}`,
         suggestion: link.namespacePath && namespace,
-        related: [placeOf(evidence.target)],
+        related: [placeOf(evidence.target), ...[evidence.target.member, from].flatMap(moveOf)],
       };
     }
     case "name": {

@@ -4,10 +4,10 @@ import { perObject } from "../../base/lazy.ts";
 import type { Location } from "../../model/finding.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import type { Group, Member } from "../batch-rule.ts";
-import { ANY_NAMESPACE, MAKINGS, PARTS, type Parts, REFERENCES, type Reference } from "./facts.ts";
+import { ANY_NAMESPACE, type Listing, MAKINGS, PARTS, REFERENCES, type Reference } from "./facts.ts";
 
 /** What a reference may lead to: an object in view, or one that an object in view gives rise to. */
-export interface Target {
+export interface Target extends Listing {
   readonly kind: string;
   /** `*` stands for any text. */
   readonly name: string;
@@ -17,7 +17,6 @@ export interface Target {
   readonly isMade: boolean;
   /** It may not come to be, or not under that name. */
   readonly isUnsure: boolean;
-  readonly parts?: Parts;
   /** Where its name is decided. */
   readonly at: Location;
 }
@@ -205,9 +204,11 @@ function targetsOf(member: Member, objects: Group): Target[] {
   );
   if (name === undefined) return made;
   const isMade = member.implied !== undefined;
-  const parts = isMade ? undefined : Object.assign({}, ...(objects.factOf(member, PARTS) ?? []));
+  const listings = objects.factOf(member, PARTS) ?? [];
+  const parts = isMade ? undefined : Object.assign({}, ...listings.map((listing) => listing.parts));
+  const listedAt = listings.flatMap((listing) => listing.listedAt ?? []);
   const at = member.at("metadata", "name");
-  return [{ kind, name: patternOf(name), namespace, member, isMade, isUnsure: false, parts, at }, ...made];
+  return [{ kind, name: patternOf(name), namespace, member, isMade, isUnsure: false, parts, listedAt, at }, ...made];
 }
 
 export const referencesIn = perObject((objects: Group) => new References(objects));
