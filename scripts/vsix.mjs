@@ -32,7 +32,7 @@ try {
   writeFileSync(join(staged, "THIRD-PARTY-LICENSES.txt"), licencesOf(root, [metafile]));
   writeFileSync(join(staged, "package.json"), JSON.stringify({ ...manifest, version }, undefined, 2));
   // Without it, vsce warns that files may have been packed by mistake.
-  writeFileSync(join(staged, ".vscodeignore"), "**/*.d.ts\n**/*.compiled\nserver/dist/index.js\n");
+  writeFileSync(join(staged, ".vscodeignore"), "**/*.d.ts\n**/*.compiled\nserver/dist/index.js\nserver/dist/tool-*\n");
   cpSync(join(source, "README.md"), join(staged, "README.md"));
   cpSync(join(root, "LICENSE"), join(staged, "LICENSE"));
   for (const part of ["bin", "dist", "schemas"])

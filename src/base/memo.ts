@@ -104,6 +104,12 @@ export class Memo {
     return node.value as V;
   }
 
+  /** The result as it last was, whether or not it still holds. No computation may rest on it. */
+  last<V>(name: string, key: string): V | undefined {
+    const value = this.topicOf(name).nodes.get(key)?.value;
+    return value === ABSENT ? undefined : (value as V | undefined);
+  }
+
   /** Reads inputs again: one, all of a topic, or all but the run itself. True when any has changed. */
   refresh(name?: string, key?: string): boolean {
     let hasChanged = false;

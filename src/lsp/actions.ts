@@ -23,13 +23,14 @@ export function actionsFor(
   document: TextDocument,
   request: lsp.CodeActionParams,
   client: Client,
+  isTyping: boolean,
 ): lsp.CodeAction[] {
   const { workbench, file } = seat;
   const { range, context } = request;
   // An editor asks at every move of the cursor, to draw its light bulb.
   const { only = context.triggerKind === INVOKED ? ["quickfix", SHOW_BUILT] : ["quickfix"] } = context;
   const wants = (kind: string): boolean => only.some((asked) => asked === "" || `${kind}.`.startsWith(`${asked}.`));
-  const findings = (wants("quickfix") ? workbench.findingsIn(file) : []).filter(
+  const findings = (wants("quickfix") ? workbench.findingsIn(file, isTyping) : []).filter(
     ({ line, endLine }) => line <= range.end.line + 1 && endLine > range.start.line,
   );
   const checked = TextDocument.create(document.uri, document.languageId, document.version, workbench.checkedText(file));

@@ -12,8 +12,8 @@ import { type Seat, Workbenches } from "./workbenches.ts";
 const PAUSE_MS = 200;
 /** Long enough for the keystrokes and requests that have queued up to be read first. */
 const SETTLE_MS = 2;
-/** A check cannot be stopped halfway, so one that takes longer than this waits for a gap in the typing. */
-const SLOW_CHECK_MS = 100;
+/** A check cannot be stopped halfway. Where it takes more CPU than this, the rules across objects wait for the pause. */
+const SLOW_CHECK_MS = 25;
 const MESSAGE_TYPES = { error: 1, warning: 2, info: 3 } as const;
 
 /** Keeps the diagnostics of the open documents current. */
@@ -27,7 +27,8 @@ export class Editor {
   /** Documents that cannot be checked, as under a faulty config. */
   private readonly faulty = new Set<string>();
   private readonly told = new Set<string>();
-  private durations = [0, 0];
+  private isSlow = false;
+  private isTyping = false;
   private turn?: NodeJS.Timeout;
   private pause?: NodeJS.Timeout;
 
@@ -53,13 +54,17 @@ export class Editor {
     return this.documents.get(uri) && this.workbenches?.seatOf(uri);
   }
 
+  isHasty(): boolean {
+    return this.isSlow && this.isTyping;
+  }
+
   changed(document: TextDocument): void {
     this.workbenches?.update(document.uri, document.getText());
     // What the last edit left to do for the other files is overtaken.
     this.stale.clear();
     this.stale.add(document.uri);
-    const usual = Math.min(...this.durations);
-    this.takeTurnIn(usual > SLOW_CHECK_MS ? Math.min(usual, PAUSE_MS) : SETTLE_MS);
+    this.isTyping = true;
+    this.takeTurn();
     this.publishAllLater();
   }
 
@@ -98,32 +103,37 @@ export class Editor {
 
   private publishAll(): void {
     for (const uri of this.documents.keys()) this.stale.add(uri);
-    this.takeTurnIn(SETTLE_MS);
+    this.takeTurn();
   }
 
   private publishAllLater(): void {
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.publishAll(), PAUSE_MS);
+    this.pause = setTimeout(() => {
+      this.isTyping = false;
+      this.publishAll();
+    }, PAUSE_MS);
   }
 
   /** One document at a time, so that requests and edits get in between. */
-  private takeTurnIn(delay: number): void {
+  private takeTurn(): void {
     clearTimeout(this.turn);
     this.turn = setTimeout(() => {
       const [uri] = this.stale;
       if (uri === undefined) return;
       this.stale.delete(uri);
       this.publish(uri);
-      this.takeTurnIn(SETTLE_MS);
-    }, delay);
+      // The pause counts from the answer, or a slow check would use it up.
+      if (this.isTyping) this.publishAllLater();
+      this.takeTurn();
+    }, SETTLE_MS);
   }
 
   private publish(uri: string): void {
     const [seat, version] = [this.seatOf(uri), this.documents.get(uri)?.version];
     if (!seat) return;
-    const started = performance.now();
+    const before = process.cpuUsage();
     const { diagnostics, status } = this.resultFor(uri, seat);
-    this.durations = [performance.now() - started, this.durations[0] ?? 0];
+    this.isSlow ||= this.published.has(uri) && process.cpuUsage(before).user > SLOW_CHECK_MS * 1000;
     const text = JSON.stringify([version, diagnostics, status]);
     if (this.published.get(uri) === text) return;
     this.published.set(uri, text);
@@ -133,7 +143,7 @@ export class Editor {
 
   private resultFor(uri: string, seat: Seat): { diagnostics: lsp.Diagnostic[]; status: Status } {
     try {
-      const { findings, notes, summary, omissions } = seat.workbench.check(seat.file);
+      const { findings, notes, summary, omissions } = seat.workbench.check(seat.file, this.isHasty());
       this.faulty.delete(uri);
       for (const note of notes) this.tellOnce("warning", note);
       return {

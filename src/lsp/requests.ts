@@ -95,7 +95,9 @@ export function answerRequests({ connection, documents, client, editor, ready }:
     at(request, token, (scene, _, seat) => locations(seat, referencesAt(scene, request.context.includeDeclaration))),
   );
   connection.onCodeAction((request, token) =>
-    about(request.textDocument, token, (seat, document) => actionsFor(seat, document, request, client)),
+    about(request.textDocument, token, (seat, document) =>
+      actionsFor(seat, document, request, client, editor.isHasty()),
+    ),
   );
 
   async function showBuilt({ workbench, file }: Seat, document: TextDocument, position: lsp.Position): Promise<string> {

@@ -36,9 +36,10 @@ export function destinationOf(project: Project, location: Location): Destination
   const { tree } = project;
   const at = project.writerOf(location);
   const { file } = at.object;
-  const text = tree.leadsOutside(file) ? undefined : tree.text(file);
-  if (text === undefined) return [];
-  return [{ file, ...(at.span ?? tree.memo.get("locator", file, () => createLocator(text)).spanOf(at)) }];
+  if (tree.leadsOutside(file) || tree.text(file) === undefined) return [];
+  return [
+    { file, ...(at.span ?? tree.memo.get("locator", file, () => createLocator(tree.text(file) ?? "")).spanOf(at)) },
+  ];
 }
 
 /** Whether a field of a built object is written in the cursor's document. */

@@ -65,14 +65,14 @@ export class Workbench {
   }
 
   /** The findings that touch a file, less those in the baseline. */
-  check(file: string): Checked {
-    const { findings, notes, summary, skippedFiles } = this.session.checkNow([file]);
+  check(file: string, isHasty = false): Checked {
+    const { findings, notes, summary, skippedFiles } = this.session.checkNow([file], isHasty);
     const { text = "", mended } = this.open.get(file) ?? {};
     const { tree, plan, earlier } = projectOf(this.session, file);
     const isRead = summary.objects > 0 || ["chart-file", "generator-input"].includes(plan.roleOf(file));
     if (mended && (!isRead || tree.leadsOutside(file))) {
       this.lay(file, { text });
-      return this.check(file);
+      return this.check(file, isHasty);
     }
     const baseline = this.baselines.of(file);
     const tolerated = baseline && findings.length > 0 ? toleratedAmong(findings, baseline) : undefined;
@@ -95,8 +95,8 @@ export class Workbench {
   }
 
   /** The findings whose own place is in the file. */
-  findingsIn(file: string): Diagnostic[] {
-    return this.check(file).findings.filter((finding) => this.isIn(finding, file));
+  findingsIn(file: string, isHasty = false): Diagnostic[] {
+    return this.check(file, isHasty).findings.filter((finding) => this.isIn(finding, file));
   }
 
   /** The file's text after `--fix`, which leaves a broken document alone. */

@@ -18,6 +18,8 @@ import { openSetups } from "./setups.ts";
 export interface AcrossCheck {
   /** What the rules about several objects find in a cluster, and in each of its batches. It is not yet traced. */
   findingsIn(cluster: ClusterId): readonly Reported[];
+  /** What they found when they last ran, if they have. */
+  lastFindingsIn(cluster: ClusterId): readonly Reported[] | undefined;
   /** The objects of some units, in the order in which they are sent. */
   groupOf(units: Iterable<UnitId>): Group;
   /** Says which units `--fresh-cluster` takes for all that the cluster gets. */
@@ -106,6 +108,7 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
   };
   return {
     findingsIn: tree.memo.define("across", checkCluster, ALWAYS),
+    lastFindingsIn: (cluster) => tree.memo.last("across", cluster),
     groupOf: (units) => groupOf(batchesOf(units)),
     setInput(units) {
       inputUnits = units;

@@ -42,7 +42,11 @@ export function changeIn({ project, files, others }: Selection): Change | undefi
 }
 
 /** Everything to report for some files of a repository, after suppression and with the user's severities. */
-export function findingsOf({ project, files, others }: Selection, change: Change | undefined): Diagnostic[] {
+export function findingsOf(
+  { project, files, others }: Selection,
+  change: Change | undefined,
+  isHasty = false,
+): Diagnostic[] {
   const { plan, tree, settings } = project;
   const given = new Set(files);
   const asked = others.length > 0 ? new Set([...files, ...others]) : given;
@@ -64,7 +68,7 @@ export function findingsOf({ project, files, others }: Selection, change: Change
   );
   const ofValues = project.releaseCheck(units);
   const found = [
-    ...kept([...foundIn(project, units, change), ...ofValues], isWanted),
+    ...kept([...foundIn(project, units, change, isHasty), ...ofValues], isWanted),
     ...kept(change?.found ?? [], () => true),
   ];
   const merged = mergeFindings(found, (file) => plan.unitsOf(file).filter((id) => !isReleaseUnit(id)).length);
@@ -102,6 +106,7 @@ function foundIn(
   { each, across, objects, plan }: Project,
   units: readonly Unit[],
   change: Change | undefined,
+  isHasty: boolean,
 ): Found[] {
   const ids = new Set(units.map(({ id }) => id));
   across.setInput([...ids]);
@@ -109,7 +114,7 @@ function foundIn(
   // To trace a finding is to build its units, so those that cannot touch the files are passed over first.
   const mayTouch = ({ at }: { at: Location }): boolean => !at.built || ids.has(at.built.unit);
   const ofClusters = [...new Set([...units.map(({ cluster }) => cluster), ...(change?.removed.keys() ?? [])])]
-    .flatMap((cluster) => across.findingsIn(cluster))
+    .flatMap((cluster) => (isHasty ? across.lastFindingsIn(cluster) : undefined) ?? across.findingsIn(cluster))
     .filter((finding) => mayTouch(finding) || finding.related?.some(mayTouch))
     .map((finding) => traceFinding(finding, objects));
   const idle = units.flatMap(({ id }) => idleTargets(id, plan, (unit) => each.resultOf(unit).targets ?? []));

@@ -83,9 +83,9 @@ export class Session {
     return report;
   }
 
-  /** Checks files and folders with the schemas at hand. */
-  checkNow(paths: readonly string[]): Report {
-    return this.reportOn(this.select(paths));
+  /** Checks files and folders with the schemas at hand. `isHasty`: take the last word of the rules across objects. */
+  checkNow(paths: readonly string[], isHasty = false): Report {
+    return this.reportOn(this.select(paths), isHasty);
   }
 
   /** The rules in force: the built-in ones, and the user's own for the working directory and the files checked. */
@@ -142,10 +142,10 @@ export class Session {
     return project;
   }
 
-  private reportOn(selections: readonly Selection[]): Report {
+  private reportOn(selections: readonly Selection[], isHasty = false): Report {
     const changes = selections.map(changeIn);
     const findings = selections.flatMap((selection, index) => [
-      ...findingsOf(selection, changes[index]),
+      ...findingsOf(selection, changes[index], isHasty),
       ...selection.faults,
     ]);
     const summaries = selections.flatMap(({ project, files, ignored }, index) =>

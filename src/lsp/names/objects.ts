@@ -3,10 +3,9 @@ import type { Need } from "../../api/references/facts.ts";
 import { type Link, type References, referencesIn, type Target } from "../../api/references/view.ts";
 import { isList, isObject, type Json, type Path } from "../../base/json.ts";
 import { describeObject, splitGroupKind } from "../../model/object.ts";
-import type { ClusterId } from "../../model/unit.ts";
+import type { ClusterId, UnitId } from "../../model/unit.ts";
 import { asWritten } from "../../model/unknown.ts";
 import { NAME } from "../../packs/names.ts";
-import type { Project } from "../../run/project.ts";
 import { Lines } from "../../yaml/lines.ts";
 import { dotted } from "../cursor.ts";
 import { type Destination, destinationOf, isWrittenHere, type Scene, unitsOf } from "../scene.ts";
@@ -21,8 +20,20 @@ interface Mention {
   readonly need?: Need;
 }
 
-function referencesOf({ tree, plan, across }: Project, cluster: ClusterId): References {
-  return tree.memo.get("references", cluster, () => referencesIn(across.groupOf(plan.unitsIn(cluster))));
+/** A cluster's references, in two views: of the units that read the file, and of the rest, which typing leaves valid. */
+function viewsOf({ project, file }: Scene, cluster: ClusterId): References[] {
+  const { tree, plan, across } = project();
+  const viewOf = (units: readonly UnitId[]): References => referencesIn(across.groupOf(units));
+  const key = JSON.stringify([cluster, file]);
+  const ownUnits = (): UnitId[] => plan.unitsOf(file).filter((id) => plan.unit(id)?.cluster === cluster);
+  const others = (): References => {
+    const own = new Set(ownUnits());
+    return viewOf(plan.unitsIn(cluster).filter((id) => !own.has(id)));
+  };
+  return [
+    tree.memo.get("own-references", key, () => viewOf(ownUnits())),
+    tree.memo.get("other-references", key, others),
+  ];
 }
 
 /** One for each unit that sends the reference. Only those units are looked at, so a value that is none costs little. */
@@ -45,9 +56,9 @@ function mentionsAt(scene: Scene): Mention[] {
   );
 }
 
-function targetsOf(project: Project, link: Link, which: "targetsOf" | "candidatesFor"): Target[] {
-  const all = referencesOf(project, link.from.batch.cluster)[which](link);
-  return all.filter(({ member }) => !project.tree.leadsOutside(member.id.file));
+function targetsOf(scene: Scene, link: Link, which: "targetsOf" | "candidatesFor"): Target[] {
+  const all = viewsOf(scene, link.from.batch.cluster).flatMap((view) => view[which](link));
+  return all.filter(({ member }) => !scene.project().tree.leadsOutside(member.id.file));
 }
 
 /** Within its own build an object goes by the name that is written, and kustomize adds the hash or the prefix. */
@@ -63,7 +74,6 @@ function describe({ kind, namespace, member, isMade }: Target): string {
 
 function offers(scene: Scene, standIn: string): Offer[] {
   const { cursor, text } = scene;
-  const project = scene.project();
   const filled = text.slice(0, cursor.start) + standIn + text.slice(cursor.end);
   const here = { ...cursor, end: cursor.start + standIn.length };
   // A reference is known only where its value is a name.
@@ -73,11 +83,12 @@ function offers(scene: Scene, standIn: string): Offer[] {
     : scene.supposing(filled, () => mentionsAt({ ...scene, text: filled, cursor: here }));
   return mentions.flatMap(({ link, need }): Offer[] => {
     if (!need) {
-      return targetsOf(project, link, "candidatesFor").map((it) => ({ name: nameFor(link, it), detail: describe(it) }));
+      return targetsOf(scene, link, "candidatesFor").map((it) => ({ name: nameFor(link, it), detail: describe(it) }));
     }
-    return targetsOf(project, link, "targetsOf").flatMap((target) => {
+    return targetsOf(scene, link, "targetsOf").flatMap((target) => {
       const detail = `${need.part} of ${splitGroupKind(target.kind).kind} ${nameFor(link, target)}`;
-      return (target.parts?.[need.part] ?? []).flatMap((name) => (PART.test(name) ? { name, detail } : []));
+      const fits = (name: string): boolean => PART.test(name) && !(cursor.path.at(-1) === "name" && /^\d+$/.test(name));
+      return (target.parts?.[need.part] ?? []).flatMap((name) => (fits(name) ? { name, detail } : []));
     });
   });
 }
@@ -99,7 +110,7 @@ function pathOfPart(value: Json | undefined, part: string, path: Path = []): Pat
 function definitions(scene: Scene): Destination[] {
   const project = scene.project();
   return mentionsAt(scene).flatMap(({ link, need }) =>
-    targetsOf(project, link, "targetsOf").flatMap(({ at, member }) => {
+    targetsOf(scene, link, "targetsOf").flatMap(({ at, member }) => {
       const value = at.built ? project.objects.built(at.built)?.value : project.objects.written(at.object);
       const path = need && pathOfPart(value, need.value);
       return destinationOf(project, path ? { ...member.at(...path), part: "key" } : at);
@@ -118,11 +129,13 @@ function uses(scene: Scene): Destination[] {
   };
   if (mentions.length > 0) {
     return mentions.flatMap(({ link, need }) => {
-      const view = referencesOf(project, link.from.batch.cluster);
-      const targets = view.targetsOf(link);
+      const views = viewsOf(scene, link.from.batch.cluster);
+      const targets = targetsOf(scene, link, "targetsOf");
       const isNamesake = ({ kind, name, namespace }: Link): boolean =>
         kind === link.kind && name === link.name && namespace === link.namespace;
-      const links = targets.length > 0 ? targets.flatMap((it) => view.usersOf(it)) : view.links.filter(isNamesake);
+      const links = views.flatMap((view) =>
+        targets.length > 0 ? targets.flatMap((it) => view.usersOf(it)) : view.links.filter(isNamesake),
+      );
       return links.flatMap((other) => placeOf(other, need?.value));
     });
   }
@@ -135,7 +148,7 @@ function uses(scene: Scene): Destination[] {
     (!/Generator$/.test(String(cursor.path[0])) || (member.formerly?.at(-1) ?? member.header).name === cursor.text) &&
     isWrittenHere(scene, member.at("metadata", "name"));
   return [...new Set(unitsOf(scene).map(({ cluster }) => cluster))].flatMap((cluster) => {
-    const view = referencesOf(project, cluster);
+    const view = referencesIn(project.across.groupOf(project.plan.unitsIn(cluster)));
     const links = view.objects.members.filter(isOwn).flatMap((member) => view.referrersOf(member));
     return links.flatMap((link) => placeOf(link, isKey || isPort ? cursor.text : undefined));
   });

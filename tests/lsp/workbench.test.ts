@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { Workbench } from "../../src/lsp/workbench.ts";
 import { makeRepository } from "../support/run.ts";
 import { POD } from "../support/samples.ts";
+import { SHOP, shopFile } from "../support/shop.ts";
 
 test("memory stays level over 10,000 edits", () => {
   setFlagsFromString("--expose-gc");
@@ -23,3 +24,15 @@ test("memory stays level over 10,000 edits", () => {
   const early = heapAfter(0, 2048);
   expect(heapAfter(2048, 10_240) - early).toBeLessThan(2);
 }, 300_000);
+
+test("a hasty check has the object's own findings at once, and those across objects after a full one", () => {
+  const cwd = makeRepository(SHOP);
+  const workbench = new Workbench({ cwd });
+  const [name, text] = shopFile("base/service.yaml", "targetPort: http", "targetPort: www\n      protcol: TCP");
+  const rules = (isHasty: boolean) => workbench.check(join(cwd, name), isHasty).findings.map(({ rule }) => rule);
+  expect(rules(true)).toEqual([]);
+  workbench.update(join(cwd, name), text);
+  expect(rules(true)).toEqual(["unknown-field"]);
+  expect(rules(false)).toEqual(["target-port-not-found", "unknown-field"]);
+  expect(rules(true)).toEqual(["target-port-not-found", "unknown-field"]);
+});
