@@ -23,6 +23,8 @@ export class Session {
   private readonly projects = new Map<string, Project>();
   private readonly buffers = new Map<string, Content>();
   private readonly streams = new Set<string>();
+  /** For a hasty check of the same files. */
+  private judged?: { readonly asked: string; readonly changes: readonly ReturnType<typeof changeIn>[] };
 
   /** `onProgress` hears how many of a repository's files have been checked, many times a second. */
   constructor(
@@ -83,7 +85,7 @@ export class Session {
     return report;
   }
 
-  /** Checks files and folders with the schemas at hand. `isHasty`: take the last word of the rules across objects. */
+  /** Checks files and folders with the schemas at hand. `isHasty`: take the last word of the rules across objects and about changes. */
   checkNow(paths: readonly string[], isHasty = false): Report {
     return this.reportOn(this.select(paths), isHasty);
   }
@@ -143,7 +145,9 @@ export class Session {
   }
 
   private reportOn(selections: readonly Selection[], isHasty = false): Report {
-    const changes = selections.map(changeIn);
+    const asked = selections.flatMap(({ files }) => files).join("\0");
+    const changes = isHasty && this.judged?.asked === asked ? this.judged.changes : selections.map(changeIn);
+    this.judged = { asked, changes };
     const findings = selections.flatMap((selection, index) => [
       ...findingsOf(selection, changes[index], isHasty),
       ...selection.faults,

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type * as playwright from "../../editors/vscode/node_modules/playwright-core";
 import { makeFolder, ROOT, writeFiles } from "./run.ts";
 
@@ -42,8 +42,10 @@ export async function startVsCode(settings: object = {}) {
     "--extensions-dir",
     join(home, "extensions"),
   ];
+  // It needs the Node that lies beside it.
+  const PATH = isAbsolute(program) ? dirname(program) + delimiter + process.env.PATH : process.env.PATH;
   // An empty gallery turns the marketplace off.
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, XDG_CONFIG_HOME: home };
+  const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, XDG_CONFIG_HOME: home };
   execFileSync(program, [...own, "--install-extension", vsix], { env, stdio: "pipe" });
   const quiet = [
     "--disable-telemetry",

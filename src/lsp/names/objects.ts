@@ -14,14 +14,20 @@ import type { Names, Offer } from "./names.ts";
 /** Anything else in a Secret may be a value that has slipped into its key. */
 const PART = /^[\w.-]+$/;
 
+/** A base can use only the names that all its overlays have, so a few of them show those. */
+const MOST_OFFERING_UNITS = 4;
+
 /** A reference that is written at the cursor: its name or, with `need`, the key or port that it asks for. */
 interface Mention {
   readonly link: Link;
   readonly need?: Need;
 }
 
-/** A cluster's references, in two views: of the units that read the file, and of the rest, which typing leaves valid. */
-function viewsOf({ project, file }: Scene, cluster: ClusterId): References[] {
+/**
+ * A cluster's references, in two views: of the units that read the file, and of the rest, which typing leaves valid.
+ * `only` narrows the first to one unit.
+ */
+function viewsOf({ project, file }: Scene, cluster: ClusterId, only?: UnitId): References[] {
   const { tree, plan, across } = project();
   const viewOf = (units: readonly UnitId[]): References => referencesIn(across.groupOf(units));
   const key = JSON.stringify([cluster, file]);
@@ -31,13 +37,13 @@ function viewsOf({ project, file }: Scene, cluster: ClusterId): References[] {
     return viewOf(plan.unitsIn(cluster).filter((id) => !own.has(id)));
   };
   return [
-    tree.memo.get("own-references", key, () => viewOf(ownUnits())),
+    only ? viewOf([only]) : tree.memo.get("own-references", key, () => viewOf(ownUnits())),
     tree.memo.get("other-references", key, others),
   ];
 }
 
 /** One for each unit that sends the reference. Only those units are looked at, so a value that is none costs little. */
-function mentionsAt(scene: Scene): Mention[] {
+function mentionsAt(scene: Scene, mostUnits = Infinity): Mention[] {
   const { cursor, file, text } = scene;
   if (cursor.part !== "value") return [];
   const project = scene.project();
@@ -49,7 +55,7 @@ function mentionsAt(scene: Scene): Mention[] {
       (at) => at.file === file && at.line === line && at.column <= column + 2 && column <= at.endColumn,
     );
   const units = [...unitsOf(scene).map(({ id }) => id), ...(cursor.outer ? project.plan.declaredBy(file) : [])];
-  return referencesIn(project.across.groupOf(units)).links.flatMap((link): Mention[] =>
+  return referencesIn(project.across.groupOf(units.slice(0, mostUnits))).links.flatMap((link): Mention[] =>
     isHere(link, link.path)
       ? [{ link }]
       : (link.needs ?? []).flatMap((need) => (isHere(link, need.path) ? { link, need } : [])),
@@ -57,7 +63,7 @@ function mentionsAt(scene: Scene): Mention[] {
 }
 
 function targetsOf(scene: Scene, link: Link, which: "targetsOf" | "candidatesFor"): Target[] {
-  const all = viewsOf(scene, link.from.batch.cluster).flatMap((view) => view[which](link));
+  const all = viewsOf(scene, link.from.batch.cluster, link.from.batch.id).flatMap((view) => view[which](link));
   return all.filter(({ member }) => !scene.project().tree.leadsOutside(member.id.file));
 }
 
@@ -79,8 +85,8 @@ function offers(scene: Scene, standIn: string): Offer[] {
   // A reference is known only where its value is a name.
   const isName = NAME.test(cursor.text) && cursor.form !== "bare";
   const mentions = isName
-    ? mentionsAt(scene)
-    : scene.supposing(filled, () => mentionsAt({ ...scene, text: filled, cursor: here }));
+    ? mentionsAt(scene, MOST_OFFERING_UNITS)
+    : scene.supposing(filled, () => mentionsAt({ ...scene, text: filled, cursor: here }, MOST_OFFERING_UNITS));
   return mentions.flatMap(({ link, need }): Offer[] => {
     if (!need) {
       return targetsOf(scene, link, "candidatesFor").map((it) => ({ name: nameFor(link, it), detail: describe(it) }));
