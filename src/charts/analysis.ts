@@ -13,7 +13,7 @@ import { ConditionTable, Uses } from "./flow/uses.ts";
 import { readSchema } from "./schema-dialects.ts";
 
 /** Raised whenever the same chart would get another analysis, so that stored ones are worked out again. */
-export const ANALYSIS_VERSION = 7;
+export const ANALYSIS_VERSION = 8;
 
 const OPEN: Reads = { isOpen: true };
 

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject, listAt, stringAt, valueAt } from "../base/json.ts";
 import type { ChartFiles, ChartPin } from "../model/chart.ts";
+import { decodeText } from "../yaml/encoding.ts";
 import { readEntries } from "../yaml/read.ts";
 import { readValues } from "./merge.ts";
 
@@ -34,8 +35,14 @@ export function textOf(files: ChartFiles, name: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
+/** Helm's YAML parser goes by a byte order mark, while its templates and schemas are UTF-8 or nothing. */
+function yamlOf(files: ChartFiles, name: string): string {
+  const decoded = decodeText(files.get(name) ?? new Uint8Array());
+  return "text" in decoded ? decoded.text : "";
+}
+
 export function documentOf(files: ChartFiles, name: string): Json | undefined {
-  const [first] = readEntries(textOf(files, name) ?? "");
+  const [first] = readEntries(yamlOf(files, name));
   return first?.value;
 }
 
@@ -93,7 +100,7 @@ export function loadChart(all: ChartFiles, depth = 0): Chart {
     version: versionOf(metadata) ?? "",
     isLibrary: stringAt(metadata, "type") === "library",
     files,
-    defaults: readValues(textOf(files, "values.yaml") ?? ""),
+    defaults: readValues(yamlOf(files, "values.yaml")),
     subcharts: [...declared, ...undeclared.map((chart) => ({ link: linkOf({ name: chart.name }), chart }))],
   };
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { formatPath, type Json, type JsonObject } from "../../src/base/json.ts";
+import { loadChart } from "../../src/charts/chart.ts";
 import { coalesce } from "../../src/charts/coalesce.ts";
 import { hintFor } from "../../src/charts/hints.ts";
 import { mergeValues, UNKNOWN_VALUES } from "../../src/charts/merge.ts";
@@ -11,6 +12,15 @@ import { SCHEMA_CASES } from "./schema-cases.ts";
 
 const faults = (schema: Json, values: JsonObject) =>
   checkSchema(schema, values).faults.map(({ type, path }) => `${type} ${formatPath(path)}`);
+
+test("a Chart.yaml and a values.yaml that were saved as UTF-16 are read", () => {
+  const saved = (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le");
+  const files = new Map([
+    ["Chart.yaml", saved(metadata("web"))],
+    ["values.yaml", saved("replicas: 2\r\n")],
+  ]);
+  expect(loadChart(files)).toMatchObject({ name: "web", defaults: { replicas: 2 } });
+});
 
 describe("values.schema.json", () => {
   test.each(SCHEMA_CASES)("%j on %j", (schema, values, ...expected) => {
