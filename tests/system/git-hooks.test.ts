@@ -30,7 +30,7 @@ function hooked(name: keyof typeof HOOKS) {
 beforeAll(() => void installed(), BUILD_TIMEOUT);
 
 describe.each(["the plain git hook", "lefthook"] as const)("%s, as in the manual", (name) => {
-  test.each(["apps/web/my pod.yaml", "-pod.yml"])("refuses an error in `%s`, and shows a warning", (file) => {
+  test.each(["shop/web/my pod.yaml", "-pod.yml"])("refuses an error in `%s`, and shows a warning", (file) => {
     const { commit } = hooked(name);
     const refused = commit({ [file]: POD.replace("web", "Web") });
     expect(refused).toEqual({ status: 1, output: expect.stringContaining(`${file}:3:`) });
