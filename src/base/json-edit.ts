@@ -52,7 +52,8 @@ export function withStrings(root: Json, change: StringChange): Json {
   function inMap(map: JsonObject): JsonObject {
     let copy: Record<string, Json> | undefined;
     const keys = Object.keys(map);
-    for (const [index, key] of keys.entries()) {
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index] as string;
       const value = map[key] ?? null;
       path.push(key);
       const newKey = change(key, path, "key");

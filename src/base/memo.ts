@@ -70,7 +70,7 @@ export class Memo {
 
   constructor(private readonly storage?: Storage) {}
 
-  /** Something from outside. It is read once, and again by `refresh`. */
+  /** Something from outside. It is read once, and again by `refresh`. Its version covers whatever it reads in turn. */
   input<V>(name: string, read: (key: string) => V, versionOf: (value: V, key: string) => string): (key: string) => V {
     const topic = this.topicOf(name);
     const update = (node: Node): void => {
@@ -80,7 +80,7 @@ export class Memo {
     Object.assign(topic, { isInput: true, update });
     return (key) => {
       const node = nodeOf(topic, key);
-      if (node.version === undefined) update(node);
+      if (node.version === undefined) this.unseen(update, node);
       this.reader?.add(node);
       return node.value as V;
     };
@@ -90,6 +90,20 @@ export class Memo {
   define<V>(name: string, compute: (key: string) => V, keeps?: Keeps<V>): (key: string) => V {
     if (keeps) this.topicOf(name).update = (node) => this.run(node, () => compute(node.key), keeps);
     return (key) => this.get(name, key, () => compute(key), keeps);
+  }
+
+  /**
+   * Plain JSON about a whole repository, which is kept, and what is made of it to look things up. A later run then has
+   * the index without working it out, and its readers stay valid when it comes out the same.
+   */
+  index<V extends object, I>(name: string, compute: () => V, arrange: (value: V) => I): () => I {
+    const kept = this.define(name, compute, ALWAYS);
+    const arranged = new WeakMap<object, I>();
+    return () => {
+      const value = kept("");
+      if (!arranged.has(value)) arranged.set(value, arrange(value));
+      return arranged.get(value) as I;
+    };
   }
 
   /** The topic and the key are written to the disk, so neither may hold a Secret's value. Nobody may change the result. */
@@ -142,7 +156,8 @@ export class Memo {
     const { version, reads, seen } = node;
     node.checkedAt = this.revision;
     node.version = undefined;
-    if (!reads?.every((read, index) => this.versionOf(read) === seen[index])) return false;
+    if (!reads) return false;
+    for (let at = 0; at < reads.length; at++) if (this.versionOf(reads[at] as Node) !== seen[at]) return false;
     node.version = version;
     return version !== undefined;
   }
@@ -150,28 +165,37 @@ export class Memo {
   private versionOf(node: Node): string | undefined {
     const { isInput, update } = node.topic;
     if (isInput ? node.version !== undefined : this.holds(node)) return node.version;
+    try {
+      if (update) this.unseen(update, node);
+    } catch {
+      // Whoever still needs it will ask, and meet the same error.
+    }
+    return node.version;
+  }
+
+  private unseen(update: (node: Node) => void, node: Node): void {
     const outer = this.reader;
     this.reader = undefined;
     try {
-      update?.(node);
-    } catch {
-      // Whoever still needs it will ask, and meet the same error.
+      update(node);
     } finally {
       this.reader = outer;
     }
-    return node.version;
   }
 
   private load(node: Node): void {
     const saved = this.storage?.load(node.topic.name, node.key);
     if (!saved) return;
-    const reads: Node[] = [];
-    const seen: string[] = [];
-    for (let at = 0; at < saved.reads.length; at += 3) {
-      reads.push(nodeOf(this.topicOf(saved.reads[at] ?? ""), saved.reads[at + 1] ?? ""));
-      seen.push(saved.reads[at + 2] ?? "");
+    const reads = Array<Node>(Math.floor(saved.reads.length / 3));
+    const seen = Array<string>(reads.length);
+    for (let at = 0; at < reads.length; at++) {
+      reads[at] = nodeOf(this.topicOf(saved.reads[3 * at] ?? ""), saved.reads[3 * at + 1] ?? "");
+      seen[at] = saved.reads[3 * at + 2] ?? "";
     }
-    Object.assign(node, { version: saved.version, json: saved.json, reads, seen });
+    node.version = saved.version;
+    node.json = saved.json;
+    node.reads = reads;
+    node.seen = seen;
     node.isInlined = mayBeInlined(node);
   }
 
@@ -210,7 +234,8 @@ export class Memo {
     node.version = digest(json ?? node.seen.join());
     // Past the first changes these are an editor's keystrokes, and to store each one's results would have no end.
     if (!this.storage || this.revision >= IDLE_REVISIONS) return;
-    const reads = (node.reads ?? []).flatMap(({ topic, key }, index) => [topic.name, key, node.seen[index] ?? ""]);
+    const reads: string[] = [];
+    for (const { topic, key, version = "" } of node.reads ?? []) reads.push(topic.name, key, version);
     const kept = keeps?.(node.value as V) ? json : undefined;
     this.storage.store(node.topic.name, node.key, { version: node.version, reads, json: () => kept });
   }

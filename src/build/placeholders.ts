@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, type Path } from "../base/json.ts";
 import { withStrings } from "../base/json-edit.ts";
+import { perObject } from "../base/lazy.ts";
 import { quoted } from "../base/text.ts";
 import { type Built, type Gap, withGaps } from "../model/built.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
@@ -30,7 +31,22 @@ export function mayHoldPlaceholders(text: string): boolean {
 
 /** For an object that some unseen tool may still fill in: variables, placeholders and SOPS ciphertext become gaps. */
 export function maskPlaceholders(object: Built): Built {
-  return mask(object, withoutSops(object.value), anyDoubt);
+  const value = withoutSops(object.value);
+  const isClear = isObject(value.spec) && isClearSpec(value.spec) && isClearOfDoubt({ ...value, spec: null });
+  return isClear && value === object.value ? object : mask(object, value, anyDoubt);
+}
+
+/** Overlays share the `spec` of most objects, and a CRD's is large. */
+const isClearSpec = perObject((spec: JsonObject) => isClearOfDoubt({ spec }));
+
+function isClearOfDoubt(value: JsonObject): boolean {
+  const isSecret = value.kind === "Secret";
+  let isClear = true;
+  withStrings(value, (text, path, part) => {
+    isClear &&= !ANY_MARK.test(text) || !anyDoubt(text, { path, isSecret, part });
+    return text;
+  });
+  return isClear;
 }
 
 /** The object as it is after SOPS has decrypted it. */

@@ -23,21 +23,23 @@ const NAMESPACE: Expectation = { path: ["metadata", "namespace"] };
 export function expectationsReader(graph: Graph, gitOps: () => GitOps): (part: PartId) => readonly Expectation[] {
   const { tree } = graph;
   const given = tree.memo.define("defaults", () => [...ofKustomize(graph), ...ofFlux(tree, gitOps())], ALWAYS);
-  const index = tree.memo.define("expectations", () => {
+  const isBuiltin = tree.memo.define("is-builtin", (kind) => isBuiltinKind(tree, kind), ALWAYS);
+  const expectations = (): [PartId, Expectation[]][] => {
     const found = new Map<PartId, Expectation[]>();
     for (const [kind, fields] of grouped(given(""), (field) => field.kind)) {
       const expected = [...new Map(fields.map(({ path }) => [path.join(), { kind, path }])).values()];
-      for (const part of partsLacking(graph, kind, new Set(fields.flatMap(({ by }) => by)))) {
+      for (const part of partsLacking(graph, kind, new Set(fields.flatMap(({ by }) => by)), isBuiltin(kind))) {
         found.set(part, [...(found.get(part) ?? []), ...expected]);
       }
     }
-    return found;
-  });
+    return [...found];
+  };
+  const index = tree.memo.index("expectations", expectations, (entries) => new Map(entries));
 
   return (part) => {
     const { kind, path } = splitPartId(part);
     const lacksNamespace = graph.switchedOffAs(path) || (kind === "kustomization" && graph.outlineOf(path).isComponent);
-    const fields = index("").get(part) ?? [];
+    const fields = index().get(part) ?? [];
     return lacksNamespace ? [NAMESPACE, ...fields] : fields;
   };
 }
@@ -63,7 +65,7 @@ function ofFlux(tree: Tree, { units }: GitOps): Given[] {
 }
 
 /** A part that shares its objects of the kind with a giver is another overlay, and must see to them itself. */
-function partsLacking(graph: Graph, kind: string, givers: ReadonlySet<string>): PartId[] {
+function partsLacking(graph: Graph, kind: string, givers: ReadonlySet<string>, isCommon: boolean): PartId[] {
   const { tree } = graph;
   const [lacking, sharing, served] = [new Set<PartId>(), new Set<PartId>(), new Set<string>()];
   const homeOf = (part: PartId): string => folderOf(splitPartId(part).path);
@@ -75,11 +77,14 @@ function partsLacking(graph: Graph, kind: string, givers: ReadonlySet<string>): 
     for (const part of lineage) (giver >= 0 || givers.has(folderOf(file)) ? sharing : lacking).add(part);
   }
   // Unrelated parts of a repository have the built-in kinds in common, so there it takes a neighbour of what is served.
-  const isCommon = tree
+  return [...lacking].filter((part) => !sharing.has(part) && (!isCommon || served.has(homeOf(part))));
+}
+
+function isBuiltinKind(tree: Tree, kind: string): boolean {
+  return tree
     .mentioning(kind)
     .slice(0, 20)
     .some((file) => isBuiltinIn(tree, file, kind));
-  return [...lacking].filter((part) => !sharing.has(part) && (!isCommon || served.has(homeOf(part))));
 }
 
 function isBuiltinIn(tree: Tree, file: string, kind: string): boolean {
@@ -87,5 +92,5 @@ function isBuiltinIn(tree: Tree, file: string, kind: string): boolean {
     objectsIn(tree, file).some(
       ({ value }) => value.kind === kind && isBuiltinGroup(splitApiVersion(headerOf(value).apiVersion).group),
     );
-  return tree.memo.get("is-builtin", `${kind} ${file}`, read, ALWAYS);
+  return tree.memo.get("has-builtin", `${kind} ${file}`, read, ALWAYS);
 }

@@ -39,7 +39,7 @@ export function readGraph(tree: Tree): Graph {
   const outlineOf = tree.memo.define("outline", (folder) => readOutline(tree, folder), ALWAYS);
   const isBuilt = tree.memo.define("is-kustomization", (file) => isKustomization(tree, file), ALWAYS);
 
-  const index = tree.memo.define("kustomizations", () => {
+  const follow = (): { folders: string[]; mentions: [string, Mention[]][] } => {
     const files = kustomizationFiles(tree).filter(isBuilt);
     const folders = new Set(files.map(folderOf));
     const mentions = new Map<string, Mention[]>();
@@ -49,16 +49,21 @@ export function readGraph(tree: Tree): Graph {
         if (FOLLOWED.has(purpose) && tree.typeOf(path) === "folder" && kustomizationFile(tree, path)) folders.add(path);
       }
     }
-    return { folders, mentions };
-  });
+    return { folders: [...folders], mentions: [...mentions] };
+  };
+  const index = tree.memo.index("kustomizations", follow, ({ folders, mentions }) => ({
+    folders: new Set(folders),
+    mentions: new Map(mentions),
+  }));
 
-  const switchedOff = tree.memo.define("switched-off", () => {
-    const links = kustomizationFiles(tree).flatMap((file) => outlineOf(folderOf(file)).switchedOff);
-    return new Map(links.map(({ path, purpose }) => [path, purpose]));
-  });
+  const switchedOff = tree.memo.index(
+    "switched-off",
+    () => kustomizationFiles(tree).flatMap((file) => outlineOf(folderOf(file)).switchedOff),
+    (links) => new Map(links.map(({ path, purpose }) => [path, purpose])),
+  );
 
   const mentionsOf = (path: string): readonly Mention[] => {
-    const { mentions } = index("");
+    const { mentions } = index();
     return (mentions.size > 0 && mentions.get(tree.real(path))) || [];
   };
 
@@ -73,7 +78,7 @@ export function readGraph(tree: Tree): Graph {
     const chart = placeInChart(tree, path)?.chart;
     if (chart) parents.push(partId("chart", chart));
     const folder = folderOf(path);
-    const isOwn = isKustomizationName(path) && (index("").folders.has(folder) || !tree.typeOf(path));
+    const isOwn = isKustomizationName(path) && (index().folders.has(folder) || !tree.typeOf(path));
     return isOwn ? [...parents, partId("kustomization", folder)] : parents;
   }
 
@@ -84,8 +89,8 @@ export function readGraph(tree: Tree): Graph {
   }
 
   /** The kustomizations that no top one leads to, less those that the first of each cycle leads to. */
-  const firstOfCycles = tree.memo.define("cycles", () => {
-    const { folders, mentions } = index("");
+  const findCycles = (): PartId[] => {
+    const { folders, mentions } = index();
     const reached = new Set<string>();
     const reach = (top: string): void => {
       const below = new Set([top]);
@@ -104,19 +109,20 @@ export function readGraph(tree: Tree): Graph {
       firsts.add(partId("kustomization", first));
       reach(first);
     }
-    return firsts;
-  });
+    return [...firsts];
+  };
+  const firstOfCycles = tree.memo.index("cycles", findCycles, (firsts) => new Set(firsts));
 
   return {
     tree,
     linksOf,
     outlineOf,
-    switchedOffAs: (path) => switchedOff("").get(path),
-    kustomizations: () => index("").folders,
+    switchedOffAs: (path) => switchedOff().get(path),
+    kustomizations: () => index().folders,
     mentionsOf,
     parentsOf,
     lineageOf,
-    isTop: (part) => parentsOf(part).length === 0 || firstOfCycles("").has(part),
+    isTop: (part) => parentsOf(part).length === 0 || firstOfCycles().has(part),
   };
 }
 

@@ -1,4 +1,3 @@
-import { addTo } from "../base/indexing.ts";
 import { objectsAt, stringsAt } from "../base/json.ts";
 import { absolute } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
@@ -48,12 +47,6 @@ export function chartValuesOf(tree: Tree, { declaration, parts, refs }: ArgoSour
     ...objectsAt(declaration.object, "spec", "sources").flatMap((settings) => valueFilesOf(tree, settings, { refs })),
   ];
   return [...new Set(files.flatMap(({ here }) => (here ? [here.path, ...here.found] : [])))];
-}
-
-export function unitsByFolder(tree: Tree, units: readonly DeclaredUnit[]): ReadonlyMap<string, DeclaredUnit[]> {
-  const index = new Map<string, DeclaredUnit[]>();
-  for (const unit of units) for (const folder of new Set(foldersOf(tree, unit.source))) addTo(index, folder, unit);
-  return index;
 }
 
 /** The paths, and every folder that holds one of them. */

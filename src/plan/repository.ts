@@ -7,7 +7,6 @@ import type { ClusterId, Role, Unit, UnitId } from "../model/unit.ts";
 import { expectationsReader } from "./expectations.ts";
 import { readGitOps } from "./gitops.ts";
 import { readGraph, unlistedFiles } from "./graph.ts";
-import type { DeclaredUnit } from "./intake.ts";
 import { type PartId, partId, splitPartId } from "./parts.ts";
 import { fileUnit, plainUnit } from "./plain-units.ts";
 import type { PlanOptions } from "./plan.ts";
@@ -41,8 +40,12 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
   const graph = readGraph(tree);
   const guessRole = loneRoleReader(graph);
   const gitOps = readGitOps(graph, build, (file) => (streams.has(file) ? "stream" : guessRole(file)));
-  const chartValues = memo.define("chart-values", () => new Set(gitOps().chartValues));
-  const loneRoleOf = (file: string): LoneRole => (chartValues("").has(file) ? "chart-file" : guessRole(file));
+  const chartValues = memo.index(
+    "chart-values",
+    () => gitOps().chartValues,
+    (files) => new Set(files),
+  );
+  const loneRoleOf = (file: string): LoneRole => (chartValues().has(file) ? "chart-file" : guessRole(file));
   const takers = indexTakers(graph, gitOps);
   const expectationsOf = expectationsReader(graph, gitOps);
   const isUmbrella = umbrellaTest(graph, takers);
@@ -56,28 +59,26 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
   );
 
   function ownUnitsOf(part: PartId): UnitId[] {
-    const declared = takers.of(part).map(({ id }) => id);
+    const declared = takers.of(part);
     if (declared.length > 0 || !graph.isTop(part)) return declared;
     const { kind, path } = splitPartId(part);
     return kind === "chart" || graph.kustomizations().has(path) ? [part] : [];
   }
 
   /** Argo CD reads a source's settings from these files too. */
-  const overriddenBy = (file: string): readonly DeclaredUnit[] =>
+  const overriddenBy = (file: string): readonly UnitId[] =>
     baseName(file).startsWith(".argocd-source") ? takers.at(folderOf(file)) : [];
 
   /** Whatever a file of that name holds, it is the kustomization of a folder that Flux or Argo CD applies. */
-  const builtFrom = (file: string): DeclaredUnit[] =>
+  const builtFrom = (file: string): UnitId[] =>
     isKustomizationName(file) ? takers.of(partId("kustomization", folderOf(file))) : [];
 
   function takersOf(file: string): UnitId[] {
     const part = partId("file", file);
-    const direct = [...takers.of(part), ...builtFrom(file), ...takers.ofValues(file), ...overriddenBy(file)].map(
-      ({ id }) => id,
-    );
+    const direct = [...takers.of(part), ...builtFrom(file), ...takers.ofValues(file), ...overriddenBy(file)];
     const all = [...new Set([...direct, ...graph.parentsOf(part).flatMap(unitsAbove)])];
     // An umbrella lacks the namespaces and patches that come with the units which really apply the file.
-    return all.some(takers.unit) ? all.filter((id) => takers.unit(id) || !isUmbrella(id)) : all;
+    return all.some(takers.has) ? all.filter((id) => takers.has(id) || !isUmbrella(id)) : all;
   }
 
   function unitOfPart(part: PartId): Unit {
@@ -109,7 +110,7 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
 
   return {
     units: memo.define("units", allUnits, ALWAYS).bind(undefined, ""),
-    unit: (id) => (id.startsWith("file:") && !takers.unit(id) ? unitOfPart(id) : (keptUnit(id) ?? undefined)),
+    unit: (id) => (id.startsWith("file:") && !takers.has(id) ? unitOfPart(id) : (keptUnit(id) ?? undefined)),
     takersOf,
     declaredBy: unitsWrittenBy(graph, gitOps),
     unlistedFiles: memo.define("unlisted-files", () => unlistedFiles(graph), ALWAYS).bind(undefined, ""),

@@ -18,14 +18,14 @@ export function strayPatchTest(graph: Graph): (file: string) => boolean {
   const { tree } = graph;
   const valuesIn = (file: string): JsonObject[] => objectsIn(tree, file).map(({ value }) => value);
 
-  const foldersInUse = tree.memo.define("folders-in-use", () => {
+  const findFoldersInUse = (): string[] => {
     const named = [...graph.kustomizations()].flatMap((folder) => graph.linksOf(folder));
-    return new Set(named.flatMap(({ path }) => (graph.kustomizations().has(path) ? [] : folderOf(path))));
-  });
+    return [...new Set(named.flatMap(({ path }) => (graph.kustomizations().has(path) ? [] : folderOf(path))))];
+  };
+  const foldersInUse = tree.memo.index("folders-in-use", findFoldersInUse, (folders) => new Set(folders));
   const isAmongKustomize = (file: string): boolean =>
     graph.kustomizations().size > 0 &&
-    (foldersInUse("").has(folderOf(file)) ||
-      foldersAbove(tree, file).some((above) => graph.kustomizations().has(above)));
+    (foldersInUse().has(folderOf(file)) || foldersAbove(tree, file).some((above) => graph.kustomizations().has(above)));
 
   const inUse = tree.memo.define("objects-in-use", (kind) => {
     const isResource = (file: string): boolean =>

@@ -15,10 +15,12 @@ const WHOLE = /^(?:policies|exceptions|apply|template|constraint)$/;
 /** Tells what a file is to a test of Chainsaw, KUTTL, Kyverno or Gatekeeper that names it, wherever that test lies. */
 export function testFilesReader(tree: Tree): (file: string) => TestRole | undefined {
   const namedBy = tree.memo.define("named-by-test", (file) => filesNamedBy(tree, file), ALWAYS);
-  const index = tree.memo.define("test-files", () => {
-    return new Map(TEST_KINDS.flatMap((kind) => tree.mentioning(kind)).flatMap(namedBy));
-  });
-  return (file) => index("").get(file);
+  const index = tree.memo.index(
+    "test-files",
+    () => TEST_KINDS.flatMap((kind) => tree.mentioning(kind)).flatMap(namedBy),
+    (entries) => new Map(entries),
+  );
+  return (file) => index().get(file);
 }
 
 function filesNamedBy(tree: Tree, test: string): [string, TestRole][] {

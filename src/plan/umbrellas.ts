@@ -12,7 +12,7 @@ export function umbrellaTest(graph: Graph, takers: Takers): (part: PartId) => bo
       for (const { path } of graph.linksOf(folder).filter(({ purpose }) => purpose === "resource")) {
         const isFolder = graph.kustomizations().has(path);
         const [applier] = takers.of(partId(isFolder ? "kustomization" : "file", path));
-        if (applier) appliers.add(applier.id);
+        if (applier) appliers.add(applier);
         else if (isFolder && graph.outlineOf(path).onlyLists) folders.add(path);
       }
     }

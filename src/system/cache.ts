@@ -2,7 +2,9 @@ import { isAscii } from "node:buffer";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { digest, digestOf } from "../base/digest.ts";
+import { memoised } from "../base/lazy.ts";
 import type { Saved, Storage } from "../base/memo.ts";
+import { inFolder } from "../base/paths.ts";
 import { writeAtomically } from "./atomic.ts";
 import { statOf } from "./file-state.ts";
 import { cacheHome } from "./user-folders.ts";
@@ -16,9 +18,11 @@ const LARGEST_INLINE = 16 * 1024;
 /** Past this, a shard loses the entries that were written longest ago. */
 const MOST_ENTRIES = 30_000;
 const APART = "@";
-/** JSON holds neither of these, and no sane path does. */
+/** JSON holds none of these, and no sane path does. */
 const FIELD = "\u0001";
 const ENTRY = "\u0002";
+/** Most results are about one file, and read that file. */
+const OWN_KEY = "\u0003";
 
 /** A memo's results from earlier runs. Whatever goes wrong with it, the answer is a miss. */
 export interface Cache extends Storage {
@@ -36,12 +40,16 @@ export function openCache(name: string): Cache {
   const folder = join(cacheHome(), "repositories", digest(name));
   const build = buildId();
   const shards = new Map<string, Shard>();
+  const shardsOf = memoised((_topic: string): Shard[] => []);
   const large = new Map<string, string>();
   const shardOf = (topic: string, key: string): Shard => {
-    const id = `${topic}-${hashOf(key) % SHARDS}`;
-    let shard = shards.get(id);
+    const own = shardsOf(topic);
+    const place = hashOf(key) % SHARDS;
+    let shard = own[place];
     if (!shard) {
-      shard = { entries: entriesOf(readChecked(join(folder, id), build)), isChanged: false };
+      const id = `${topic}-${place}`;
+      shard = { entries: entriesOf(readChecked(inFolder(folder, id), build)), isChanged: false };
+      own[place] = shard;
       shards.set(id, shard);
     }
     return shard;
@@ -49,21 +57,22 @@ export function openCache(name: string): Cache {
   const apartName = (topic: string, key: string): string => `${topic}@${digest(key)}`;
   return {
     load(topic, key): Saved | undefined {
-      const [version, reads, json] = shardOf(topic, key).entries.get(key)?.split(FIELD) ?? [];
-      if (version === undefined || reads === undefined) return undefined;
-      const readApart = (): string | undefined => {
+      const entry = shardOf(topic, key).entries.get(key);
+      if (entry === undefined) return undefined;
+      const readsAt = entry.indexOf(FIELD) + 1;
+      const jsonAt = entry.indexOf(FIELD, readsAt) + 1;
+      const version = entry.slice(0, readsAt - 1);
+      const json = (): string | undefined => {
+        if (entry[jsonAt] !== APART) return entry.slice(jsonAt) || undefined;
         const text = readChecked(join(folder, apartName(topic, key)), build);
         return text?.startsWith(`${version} `) ? text.slice(version.length + 1) : undefined;
       };
-      return {
-        version,
-        reads: reads ? reads.split("\0") : [],
-        json: json === APART ? readApart : () => json || undefined,
-      };
+      return { version, reads: readsAt + 1 < jsonAt ? partsOf(entry.slice(readsAt, jsonAt - 1), key) : [], json };
     },
     store(topic, key, { version, reads, json }) {
-      const readsText = reads.join("\0");
-      if ([key, readsText].some((text) => text.includes(FIELD) || text.includes(ENTRY))) return;
+      const written = key + reads.join();
+      if (written.includes(FIELD) || written.includes(ENTRY) || written.includes(OWN_KEY)) return;
+      const readsText = reads.map((part) => (part === key ? OWN_KEY : part)).join("\0");
       const text = json() ?? "";
       const isLarge = text.length > LARGEST_INLINE;
       if (isLarge) large.set(apartName(topic, key), `${version} ${text}`);
@@ -102,15 +111,23 @@ function buildId(): string {
 /** Keys are mostly paths, which differ near their ends. */
 function hashOf(key: string): number {
   let hash = key.length;
-  for (let at = Math.max(key.length - 40, 0); at < key.length; at++) hash = (hash * 31 + key.charCodeAt(at)) % 65_521;
+  for (let at = key.length - 1, left = 12; at >= 0 && left > 0; at -= 3, left--) hash += key.charCodeAt(at);
   return hash;
+}
+
+function partsOf(reads: string, key: string): string[] {
+  const parts = reads.split("\0");
+  for (let at = 0; at < parts.length; at++) if (parts[at] === OWN_KEY) parts[at] = key;
+  return parts;
 }
 
 function entriesOf(text = ""): Map<string, string> {
   const entries = new Map<string, string>();
-  for (const line of text ? text.split(ENTRY) : []) {
-    const end = line.indexOf(FIELD);
-    entries.set(line.slice(0, end), line.slice(end + 1));
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    const keyEnd = Math.max(text.indexOf(FIELD, start), start);
+    end = text.indexOf(ENTRY, keyEnd);
+    if (end < 0) end = text.length;
+    entries.set(text.slice(start, keyEnd), text.slice(keyEnd + 1, end));
   }
   return entries;
 }

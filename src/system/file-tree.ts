@@ -39,6 +39,7 @@ export class FileTree implements Tree {
   private readonly listing: (folder: string) => SortedListing;
   private readonly status: (path: string) => Status | undefined;
   private readonly target: (link: string) => string;
+  private readonly realFolder: (folder: string) => string;
   private readonly extraFiles: (key: "") => ReadonlySet<string>;
   private readonly allFiles: (key: "") => readonly string[];
   /** Every word that follows a `kind:` in a file: a superset of its objects' kinds, found without parsing. */
@@ -54,6 +55,12 @@ export class FileTree implements Tree {
     this.listing = memo.input("listing", (folder) => this.listAnew(folder), versionOfListing);
     this.status = memo.input("status", (path) => this.statusAnew(path), versionOfStatus);
     this.target = memo.input("link", (link) => this.followAnew(link), String);
+    // An input, so that a new file in a folder does not outdate all that lies beneath it.
+    this.realFolder = memo.input(
+      "real",
+      (folder) => this.realAnew(folder),
+      (real, folder) => (real === folder ? "" : real),
+    );
     this.extraFiles = memo.input("extras", () => this.extras, versionOfFiles);
     this.allFiles = memo.define("files", () => this.filesAnew(), NEVER);
     this.kindsIn = memo.define("kinds", (file) => kindsWrittenIn(this.text(file) ?? ""), ALWAYS);
@@ -80,17 +87,15 @@ export class FileTree implements Tree {
   }
 
   typeOf(path: string): "file" | "folder" | undefined {
-    const entry = this.listing(folderOf(path)).entries.get(baseName(path));
+    // What else lies beside the repository must not outdate anything.
+    const entry = path === this.root ? undefined : this.listing(folderOf(path)).entries.get(baseName(path));
     // A name that is not listed may still open, where case does not count or the folder cannot be listed.
     const type = entry === undefined || entry === "link" ? this.status(path)?.type : entry;
     return type === "other" ? undefined : type;
   }
 
   real(path: string): string {
-    if (!isBelowRoot(this, path)) return path;
-    const parent = this.real(folderOf(path));
-    const here = inFolder(parent, baseName(path));
-    return this.listing(parent).entries.get(baseName(path)) === "link" ? this.target(here) : here;
+    return isBelowRoot(this, path) ? this.realIn(this.realFolder(folderOf(path)), baseName(path)) : path;
   }
 
   /** A link leads out of the repository, or a path does where git marks its top. Literal files may lie anywhere. */
@@ -110,6 +115,7 @@ export class FileTree implements Tree {
   }
 
   ignored(path: string): boolean {
+    if (!isBelowRoot(this, path)) return false;
     const isFolder = this.listing(folderOf(path)).entries.has(baseName(path)) && this.typeOf(path) === "folder";
     return gitIgnores(this, path, isFolder) && !this.extraFiles("").has(path);
   }
@@ -215,6 +221,15 @@ export class FileTree implements Tree {
     };
   }
 
+  private realAnew(folder: string): string {
+    return isBelowRoot(this, folder) ? this.realIn(this.realAnew(folderOf(folder)), baseName(folder)) : folder;
+  }
+
+  private realIn(realFolder: string, name: string): string {
+    const here = inFolder(realFolder, name);
+    return this.listing(realFolder).entries.get(name) === "link" ? this.target(here) : here;
+  }
+
   /** The root may itself lie behind a link, and what is within it keeps that spelling. */
   private followAnew(link: string): string {
     const [top, target] = [this.volume.real(this.root), this.volume.real(link)];
@@ -223,7 +238,9 @@ export class FileTree implements Tree {
 }
 
 function versionOfListing({ names, entries, problem = "" }: SortedListing): string {
-  return digest(problem + names.map((name) => `${name}/${entries.get(name)}`).join("/"));
+  let text = problem;
+  for (const name of names) text += entries.get(name) === "file" ? `/${name}` : `/${name}\0${entries.get(name)}`;
+  return digest(text);
 }
 
 function versionOfStatus(status: Status | undefined): string {

@@ -40,18 +40,19 @@ export function restOfLine(text: string, start: number): Range {
   return { start, end: lineBreak.exec(text)?.index ?? text.length };
 }
 
+const NOT_BLANK = /[^ \t\r\n]/g;
+
 /** The first offset from `start` that is neither blank nor inside a comment. */
 export function skipBlank(text: string, start: number): number {
-  let at = start;
-  for (;;) {
-    const character = text[at];
-    if (character === "#") at = restOfLine(text, at).end;
-    else if (character === " " || character === "\n" || character === "\r" || character === "\t") at++;
-    else return at;
+  for (let at = start; ; at = restOfLine(text, at).end) {
+    NOT_BLANK.lastIndex = at;
+    at = NOT_BLANK.test(text) ? NOT_BLANK.lastIndex - 1 : Math.max(text.length, at);
+    if (text[at] !== "#") return at;
   }
 }
 
 const MOST_MARKS = 1 << 20;
+const [LINE_FEED, RETURN] = [10, 13];
 
 /** Turns offsets into lines and columns. It reads only as far into the text as it is asked about. */
 export class Lines {
@@ -109,10 +110,26 @@ export class Lines {
     return this.text[at] === "\n" || (this.text[at] === "\r" && this.text[at + 1] !== "\n");
   }
 
+  /** To count short lines is far quicker than to search for each. */
+  private readGap(): void {
+    const { text } = this;
+    let start = this.lineBreak.lastIndex;
+    let count = 0;
+    for (let at = start, end = Math.min((this.starts.at(-1) ?? 0) + this.gap, text.length); at < end; at++) {
+      const code = text.charCodeAt(at);
+      if (code !== LINE_FEED && (code !== RETURN || text.charCodeAt(at + 1) === LINE_FEED)) continue;
+      count++;
+      start = at + 1;
+    }
+    this.count += count;
+    this.lineBreak.lastIndex = start;
+  }
+
   private readLine(): void {
     this.done = !this.lineBreak.test(this.text);
     if (this.done) return;
     this.count++;
+    if (this.gap > 0) this.readGap();
     if (this.lineBreak.lastIndex - (this.starts.at(-1) ?? 0) <= this.gap) return;
     this.starts.push(this.lineBreak.lastIndex);
     this.numbers.push(this.count);

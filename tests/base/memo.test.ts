@@ -59,3 +59,24 @@ test("an input that fails is met by its readers, until it is mended", () => {
   memo.refresh();
   expect(total()).toBe(6);
 });
+
+test("a later run has an index without working it out, and its readers hold while it comes out the same", () => {
+  const run = (files: Record<string, string>, saved?: Map<string, Saved>) => {
+    const opened = openCase(files, saved);
+    const ran: string[] = [];
+    const read = opened.memo.input("text", (name) => files[name] ?? "", String);
+    const letters = opened.memo.index(
+      "letters",
+      () => (ran.push("letters") ? [...read("a").toLowerCase()] : []),
+      (all) => new Set(all),
+    );
+    const has = opened.memo.define("has", (letter) => ran.push(letter) > 0 && letters().has(letter), ALWAYS);
+    return { saved: opened.saved, has, ran };
+  };
+  const first = run({ a: "xy" });
+  expect(first.has("x")).toBe(true);
+  const same = run({ a: "xy" }, first.saved);
+  expect([same.has("z"), same.ran]).toEqual([false, ["z"]]);
+  const edited = run({ a: "XY" }, first.saved);
+  expect([edited.has("x"), edited.ran]).toEqual([true, ["letters"]]);
+});

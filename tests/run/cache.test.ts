@@ -66,6 +66,24 @@ test.each([".", "incidents/2-resource-before-crd.yaml"])("a second run on %s fin
   expect(inodes()).toEqual(before);
 });
 
+test("a new file beside the repository outdates nothing", async () => {
+  const outer = makeFolder();
+  const cwd = join(outer, "repository");
+  const spec = "{ interval: 1m, path: ./, prune: true, sourceRef: { kind: GitRepository, name: flux-system } }";
+  writeFiles(cwd, {
+    ".git/HEAD": "",
+    "sync.yaml": `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: { name: all }\nspec: ${spec}\n`,
+  });
+  const { run, shards } = openCase(cwd);
+  await settle();
+  run();
+  const inodes = () => shards().map((shard) => statSync(shard).ino);
+  const before = inodes();
+  writeFileSync(join(outer, "notes.txt"), "");
+  run();
+  expect(inodes()).toEqual(before);
+});
+
 test.each([
   ["a merge patch", "{ apiVersion: v1, kind: Secret, metadata: { name: db }, stringData: { key: s3cr3t } }", "Secret"],
   ["a JSON patch for any kind", "- { op: add, path: /stringData, value: { key: s3cr3t } }", ".*"],

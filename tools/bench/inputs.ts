@@ -61,7 +61,7 @@ spec:
 `;
 }
 
-function service(name: string): string {
+export function service(name: string): string {
   return `apiVersion: v1
 kind: Service
 metadata:
@@ -75,7 +75,7 @@ spec:
 `;
 }
 
-function kustomization(resources: readonly string[], more = ""): string {
+export function kustomization(resources: readonly string[], more = ""): string {
   const list = resources.map((resource) => `  - ${resource}\n`).join("");
   return `apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n${more}resources:\n${list}`;
 }

@@ -1,13 +1,16 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../src/base/errors.ts";
 import { Stopwatch } from "./measure.ts";
+import { partsOf } from "./repositories.ts";
+import type { Row } from "./rows.ts";
 import { readSamples } from "./samples.ts";
-import { type Row, TRIALS } from "./trials.ts";
+import { TRIALS } from "./trials.ts";
 
-const USAGE = `usage: npm run bench -- [--samples FOLDER] [--keep] [${Object.keys(TRIALS).join(" | ")}]...`;
+const USAGE = `usage: npm run bench -- [--samples FOLDER] [--catalog FOLDER] [--keep] [PART]... [FOLDER[:FILE]]...
+parts: ${Object.keys(TRIALS).join(", ")}`;
 
 function lineOf({ work, measured, figure, target, unit }: Row): string {
   const result =
@@ -17,9 +20,14 @@ function lineOf({ work, measured, figure, target, unit }: Row): string {
 }
 
 async function main(): Promise<void> {
-  const options = { samples: { type: "string", default: "../shared/cases/real" }, keep: { type: "boolean" } } as const;
+  const options = { samples: { type: "string" }, catalog: { type: "string" }, keep: { type: "boolean" } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  if (positionals.some((name) => !Object.hasOwn(TRIALS, name))) throw new Error(USAGE);
+  const named = positionals.filter((word) => Object.hasOwn(TRIALS, word));
+  const repositories = positionals.filter((word) => !named.includes(word));
+  if (repositories.some((word) => !existsSync(partsOf(word).folder))) throw new Error(USAGE);
+  const parts =
+    positionals.length === 0 ? Object.keys(TRIALS) : [...named, ...(repositories[0] ? ["repositories"] : [])];
+  const catalog = values.catalog && resolve(values.catalog);
   const samples = readSamples(values.samples);
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "kubevet-bench-")));
   console.log(
@@ -28,8 +36,9 @@ async function main(): Promise<void> {
   console.log("\n| Work | Result | Target, at most | Times |\n|---|---|---|---|");
   try {
     for (const [name, trial] of Object.entries(TRIALS)) {
-      if (positionals.length > 0 && !positionals.includes(name)) continue;
-      for (const row of await trial({ folder, samples, watch: new Stopwatch(folder) })) console.log(lineOf(row));
+      if (!parts.includes(name)) continue;
+      const bench = { folder, samples, repositories, catalog, watch: new Stopwatch(folder) };
+      for (const row of await trial(bench)) console.log(lineOf(row));
     }
   } finally {
     if (values.keep) console.log(`\nThe input is in ${folder}`);

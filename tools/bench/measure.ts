@@ -51,13 +51,13 @@ export class Stopwatch {
     });
   }
 
-  /** The most memory that a Node program held, all threads together, in MiB. */
-  peakMemory(command: Command): number {
+  /** One run of a Node program: its wall time in ms, and the most memory that it held, all threads together, in MiB. */
+  once(command: Command): { time: number; memory: number } {
     const [probe, answer] = [join(this.folder, "probe.cjs"), join(this.folder, "memory")];
     const write = `require("node:fs").writeFileSync(${JSON.stringify(answer)}, String(process.resourceUsage().maxRSS))`;
     writeFileSync(probe, `process.on("exit", () => ${write});`);
-    this.time({ ...command, args: ["--require", probe, ...command.args] });
-    return Number(readFileSync(answer, "utf8")) / 1024;
+    const time = this.time({ ...command, args: ["--require", probe, ...command.args] });
+    return { time, memory: Number(readFileSync(answer, "utf8")) / 1024 };
   }
 
   private time({ program, args, cwd, input, before }: Command): number {

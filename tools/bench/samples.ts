@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isObject, type JsonObject } from "../../src/base/json.ts";
 import { packagePath } from "../../src/system/package.ts";
@@ -19,8 +19,8 @@ export interface Samples {
 }
 
 /** The small manifests beneath a folder, and the CRDs in its `_crds` folders. Without one, the differential test's seeds. */
-export function readSamples(folder: string): Samples {
-  if (!existsSync(folder)) return { origin: "the differential test's seeds", files: seeds(), crds: [] };
+export function readSamples(folder: string | undefined): Samples {
+  if (folder === undefined) return { origin: "the differential test's seeds", files: seeds(), crds: [] };
   const all = yamlFilesIn(folder);
   const isCrd = ({ path }: Sample): boolean => basename(dirname(path)) === "_crds";
   return {

@@ -7,7 +7,7 @@ import { trace } from "../../model/trace.ts";
 import type { Site } from "./site.ts";
 
 /** For a form that a patch with no `target` made, the patch's name and its kustomization. */
-const makers = new WeakMap<Built, { readonly at: Location; readonly site: Site }>();
+const makers = new WeakMap<Built, { readonly where: () => Location | undefined; readonly site: Site }>();
 const MOST_NAMED = 3;
 
 /** Each single value with its field. A merge may reorder a list, so places in lists are left out. */
@@ -27,14 +27,15 @@ function isUndone(before: Json, changed: Json, later: Json): boolean {
 }
 
 /** A patch that was copied and not renamed shows as two patches of one object, of which only the later counts. */
-export function noteNamedPatch(after: Built, at: Location, site: Site): void {
+export function noteNamedPatch(after: Built, where: () => Location | undefined, site: Site): void {
   for (const form of formsOf(after)) {
     const earlier = makers.get(form);
     if (earlier?.site !== site || !form.previous) continue;
-    if (isUndone(form.previous.value, form.value, after.value)) {
+    const [first, at] = isUndone(form.previous.value, form.value, after.value) ? [earlier.where(), where()] : [];
+    if (first && at) {
       site.report(
         reported("patch-ignored", "dropped", {
-          at: earlier.at,
+          at: first,
           severity: "warning",
           message: `a later patch of ${describeObject(headerOf(after.value))} overwrites all that this one changes`,
           help: "if it is meant for another object, correct its name; else remove it",
@@ -44,11 +45,11 @@ export function noteNamedPatch(after: Built, at: Location, site: Site): void {
     }
     break;
   }
-  makers.set(after, { at, site });
+  makers.set(after, { where, site });
 }
 
 /** `add` on a map that is there does not merge into it. Who means to replace a map writes `replace`, or repeats its keys. */
-export function noteOperation(before: Built, operation: Json, path: Path, at: Location, site: Site): void {
+export function noteOperation(before: Built, operation: Json, path: Path, where: () => Location, site: Site): void {
   const [held, offered] = [valueAt(before.value, path), child(operation, "value")];
   if (stringAt(operation, "op") !== "add" || typeof path.at(-1) !== "string" || !isObject(held) || !isObject(offered))
     return;
@@ -58,7 +59,7 @@ export function noteOperation(before: Built, operation: Json, path: Path, at: Lo
   const names = [...lost.slice(0, MOST_NAMED).map(quoted), ...(lost.length > MOST_NAMED ? ["more"] : [])];
   site.report(
     reported("patch-replaces-map", "dropped", {
-      at,
+      at: where(),
       severity: "warning",
       message: `this \`add\` replaces all of ${quoted(formatPath(path))}, which loses ${listed(names, "and")}`,
       help: "add each key by its own path or, if the rest is meant to go, write `op: replace`",

@@ -54,7 +54,7 @@ export function applyJsonPatch(target: Resource, patch: JsonPatch, site: Site): 
       site.report(reported("limit-exceeded", "unchecked", { at: patch.where([index]), message, severity: "error" }));
       return target;
     }
-    noteOperation(resource.built, operation, result.path, patch.where([index, "path"]), site);
+    noteOperation(resource.built, operation, result.path, () => patch.where([index, "path"]), site);
     if (isObject(result.value)) resource = changed(resource, result.value, writerOf(patch, index, result));
     else site.fail({ at: patch.where([index, "value"]), message: "an object cannot be replaced by a list" });
   }

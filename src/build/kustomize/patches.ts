@@ -102,8 +102,7 @@ function namedTransformer(patches: readonly MergePatch[], site: Site): Transform
       if (!target) checkAlone(patch, site);
       return replaced(list, target ? [target] : [], (resource) => {
         const result = mergeInto(resource, patch, site);
-        const at = result && patch.writer(["metadata", "name"]);
-        if (at) noteNamedPatch(result.built, at, site);
+        if (result) noteNamedPatch(result.built, () => patch.writer(["metadata", "name"]), site);
         return result;
       });
     }, resources);

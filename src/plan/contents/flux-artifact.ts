@@ -31,7 +31,9 @@ function linesOf(folder: string, text: string): Line[] {
 
 function linesIn(tree: Tree, folder: string): readonly Line[] {
   return tree.memo.get("sourceignore", folder, () =>
-    linesOf(folder, tree.text(inFolder(folder, ".sourceignore")) ?? ""),
+    tree.list(folder).includes(".sourceignore")
+      ? linesOf(folder, tree.text(inFolder(folder, ".sourceignore")) ?? "")
+      : [],
   );
 }
 
