@@ -7,6 +7,7 @@ import { build } from "esbuild";
 import { BUNDLED_FORMS } from "./bundled-forms.mjs";
 import { dataModulesPlugin } from "./data-modules.mjs";
 import { jsYamlPlugin } from "./js-yaml-patch.mjs";
+import { libraryTrimsPlugin } from "./library-trims.mjs";
 import { licencesOf } from "./licences.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -63,6 +64,7 @@ const vendored = await Promise.all(
       ...common,
       stdin: { contents: `module.exports = require(${JSON.stringify(path)});`, resolveDir: root },
       outfile: `dist/vendor/${name}.js`,
+      plugins: [libraryTrimsPlugin],
     }),
   ),
 );

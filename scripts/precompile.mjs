@@ -4,13 +4,15 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+/** Every start reads all that is saved, so the groups of rarer input are left out. */
+const GROUPS = ["incidents", "order", "traps", "gitops", "repository", "runtime", "strings", "charts"];
+
 const { precompile } = createRequire(import.meta.url)("../dist/launcher.js");
 const folder = mkdtempSync(join(tmpdir(), "kubevet-build-"));
 try {
   const repository = join(folder, "repository");
   mkdirSync(join(repository, ".git"), { recursive: true });
-  for (const group of ["incidents", "order", "traps"])
-    cpSync(`fixtures/${group}`, join(repository, group), { recursive: true });
+  for (const group of GROUPS) cpSync(`fixtures/${group}`, join(repository, group), { recursive: true });
   process.env.KUBEVET_CACHE_DIR = join(folder, "cache");
   await precompile([[repository], [repository]]);
   // The fixtures have findings.

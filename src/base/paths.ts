@@ -4,8 +4,13 @@ function forward(path: string): string {
   return sep === "/" ? path : path.replaceAll(sep, "/");
 }
 
+/** With no empty step, and none that starts with a dot, a path needs no tidying. */
+const PLAIN_STEPS = /^(?![./]|$)(?![^]*\/(?:[./]|$))/;
+const PLAIN_FOLDER = /^\/(?![./]|$)(?![^]*\/(?:[./]|$))/;
+
 /** The one spelling of a path inside kubevet: absolute, with forward slashes. */
 export function absolute(base: string, path: string): string {
+  if (sep === "/" && PLAIN_STEPS.test(path) && PLAIN_FOLDER.test(base)) return `${base}/${path}`;
   return forward(resolve(base, path));
 }
 

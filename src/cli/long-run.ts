@@ -1,6 +1,6 @@
 import { showProgress } from "../system/progress.ts";
 
-const MANY_FILES = 1000;
+const MANY_FILES = 100;
 const SHOW_AFTER_SECONDS = 1;
 let isTuned = false;
 

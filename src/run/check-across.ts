@@ -2,11 +2,11 @@ import type { Group, Member, Removed } from "../api/batch-rule.ts";
 import { digest } from "../base/digest.ts";
 import { isObject, type JsonObject, stringify } from "../base/json.ts";
 import { memoised, once } from "../base/lazy.ts";
-import { ALWAYS } from "../base/memo.ts";
+import { ALWAYS, NEVER } from "../base/memo.ts";
 import { maskPlaceholders } from "../build/placeholders.ts";
 import { decodeObject } from "../decode/object.ts";
 import { type Checked, checkGroup, groupOf } from "../engine/groups.ts";
-import type { Reported } from "../model/finding.ts";
+import type { ObjectKey, Reported } from "../model/finding.ts";
 import { splitGroupKind } from "../model/object.ts";
 import type { ClusterId, UnitId } from "../model/unit.ts";
 import { type Altered, alteredKey } from "./against/altered.ts";
@@ -64,9 +64,16 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     return groupOf(batches, ({ id }) => wanted.has(id.file));
   };
 
+  const builtValue = (key: ObjectKey): JsonObject => objects.built(key)?.value ?? {};
+  /** An edit of another object in its unit leaves the check across valid. */
+  const sentAt = tree.memo.define(
+    "sent",
+    (key) => builtValue({ index: Number.parseInt(key, 10), unit: key.slice(key.indexOf(" ") + 1) }),
+    NEVER,
+  );
   const sent = (member: Member): JsonObject => {
     const { built } = member.at();
-    if (built) return objects.built(built)?.value ?? {};
+    if (built) return member.header.kind === "Secret" ? builtValue(built) : sentAt(`${built.index} ${built.unit}`);
     const value = objects.written(member.id);
     return isObject(value) ? maskPlaceholders({ value, id: member.id }).value : {};
   };
