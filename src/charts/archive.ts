@@ -1,4 +1,3 @@
-import { gunzipSync } from "node:zlib";
 import { UsageError } from "../base/errors.ts";
 import type { ChartFiles } from "../model/chart.ts";
 
@@ -20,6 +19,7 @@ export function newAllowance(): Allowance {
 export function inflate(bytes: Buffer, shown: string, allowance: Allowance): Buffer {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
+    const { gunzipSync } = require("node:zlib") as typeof import("node:zlib");
     const inflated = gunzipSync(bytes, { maxOutputLength: Math.max(allowance.bytes, 1) });
     allowance.bytes -= inflated.length;
     return inflated;

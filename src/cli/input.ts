@@ -4,6 +4,7 @@ import type { Session } from "../run/session.ts";
 import { statOf } from "../system/file-state.ts";
 import { readStream } from "../system/read.ts";
 import type { Encoding } from "../yaml/encoding.ts";
+import { attendStream } from "./long-run.ts";
 import { isTerminal, tell } from "./terminal.ts";
 
 export const STDIN_NAME = "<stdin>";
@@ -39,6 +40,7 @@ export async function openInput(session: Session, given: readonly string[], stdi
   const name = stdinFilename ?? STDIN_NAME;
   // An empty pipe most often means that the command before it failed.
   if (!stdinFilename && "text" in read && read.text.trim() === "") throw new UsageError("standard input is empty");
+  if ("text" in read) attendStream(read.text);
   if (stdinFilename) session.setBuffer(name, read);
   else session.setStream(name, read);
   return { paths: [...paths, name], stdin: "text" in read ? { name, ...read } : undefined };
