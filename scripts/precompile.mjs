@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { cachedDataVersionTag } from "node:v8";
 
 /** Every start reads all that is saved, so the groups of rarer input are left out. */
 const GROUPS = ["incidents", "order", "traps", "gitops", "repository", "runtime", "strings", "charts"];
@@ -14,7 +15,9 @@ try {
   mkdirSync(join(repository, ".git"), { recursive: true });
   for (const group of GROUPS) cpSync(`fixtures/${group}`, join(repository, group), { recursive: true });
   process.env.KUBEVET_CACHE_DIR = join(folder, "cache");
+  const flags = cachedDataVersionTag();
   await precompile([[repository], [repository]]);
+  if (cachedDataVersionTag() !== flags) throw new Error("a run changed V8's flags, so no start could use its code");
   // The fixtures have findings.
   if (process.exitCode === 1) process.exitCode = 0;
 } finally {

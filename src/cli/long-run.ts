@@ -1,7 +1,7 @@
 import { once } from "../base/lazy.ts";
 import { showProgress } from "../system/progress.ts";
 
-const MANY_FILES = 100;
+const MANY_FILES = 300;
 const HUGE_FILES = 30_000;
 const HUGE_STREAM = 10_000_000;
 const SHOW_AFTER_SECONDS = 1;
