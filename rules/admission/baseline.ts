@@ -1,4 +1,5 @@
 import type { Field } from "../../src/api/index.ts";
+import { words } from "../../src/api/index.ts";
 import {
   addedCapabilities,
   type Check,
@@ -9,7 +10,6 @@ import {
   isSet,
   itemsOf,
   type Pod,
-  words,
 } from "./pod-checks.ts";
 
 export const BASELINE_CAPABILITIES =

@@ -23,7 +23,6 @@ export interface Check {
   violations(pod: Pod, version: number): Violation[];
 }
 
-export const words = (text: string): string[] => text.split(/\s+/);
 export const itemsOf = (field: Field<unknown>): Field<Json>[] => (field as Field<Json[]>).items();
 
 /** Those of the fields whose known value is bad. */

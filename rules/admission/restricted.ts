@@ -1,4 +1,4 @@
-import { type Field, type Json, quoted } from "../../src/api/index.ts";
+import { type Field, type Json, quoted, words } from "../../src/api/index.ts";
 import { BASELINE_CAPABILITIES } from "./baseline.ts";
 import {
   addedCapabilities,
@@ -11,7 +11,6 @@ import {
   itemsOf,
   type Pod,
   type Violation,
-  words,
 } from "./pod-checks.ts";
 
 const RESTRICTED_VOLUMES = words(

@@ -1,5 +1,4 @@
-import { addTo, once } from "../../src/api/index.ts";
-import { words } from "./family.ts";
+import { addTo, once, words } from "../../src/api/index.ts";
 
 /** Every resource of each built-in group, with those that exist only to be authorised, such as `users`. */
 const BUILT_IN: Readonly<Record<string, string>> = {

@@ -1,5 +1,5 @@
-import { nearest, quoted } from "../../src/api/index.ts";
-import { type Family, integer, listOf, oneOf, type ValueCheck, words } from "./family.ts";
+import { nearest, quoted, words } from "../../src/api/index.ts";
+import { type Family, integer, listOf, oneOf, type ValueCheck } from "./family.ts";
 
 const SWITCHES = `ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace FailOnSharedResource Force PruneLast Replace
   RespectIgnoreDifferences ServerSideApply SkipDryRunOnMissingResource Validate`;

@@ -1,4 +1,4 @@
-import { listed, nearest, quoted } from "../../src/api/index.ts";
+import { listed, nearest, quoted, words } from "../../src/api/index.ts";
 
 /** What is wrong with a value, to follow "`key` is `value`, ", and the value that was likely meant. */
 export type ValueCheck = (value: string) => { problem: string; meant?: string } | undefined;
@@ -18,10 +18,6 @@ export interface Family {
   /** Any name is good in this domain. */
   readonly isOpen?: boolean;
   readonly ignoresCase?: boolean;
-}
-
-export function words(text = ""): string[] {
-  return text.split(/\s+/).filter(Boolean);
 }
 
 interface Choices {

@@ -1,6 +1,6 @@
-import { addTo, memoised, nearest, once } from "../../src/api/index.ts";
+import { addTo, memoised, nearest, once, words } from "../../src/api/index.ts";
 import { APPLIER_KEYS } from "./applier-keys.ts";
-import { type Family, type ValueCheck, words } from "./family.ts";
+import { type Family, type ValueCheck } from "./family.ts";
 import { INGRESS_KEYS } from "./ingress-keys.ts";
 import { KUBERNETES_KEYS } from "./kubernetes-keys.ts";
 import { OPERATOR_KEYS } from "./operator-keys.ts";

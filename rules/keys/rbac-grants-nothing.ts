@@ -1,5 +1,14 @@
 import type { ClusterRole, PolicyRule } from "../../schemas/types.d.ts";
-import { defineRule, type Field, type Finding, finalText, nearest, quoted, suggesting } from "../../src/api/index.ts";
+import {
+  addTo,
+  defineRule,
+  type Field,
+  type Finding,
+  finalText,
+  nearest,
+  quoted,
+  suggesting,
+} from "../../src/api/index.ts";
 import { BUILT_IN_GROUPS, groupsByResource, resourcesOf } from "./api-resources.ts";
 
 const VERBS = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
@@ -30,11 +39,7 @@ type Grants = (group: string, resource: string) => boolean;
 function grantsOf(rules: readonly Field<PolicyRule>[]): Grants {
   const groupsOf = new Map<string, (readonly string[])[]>();
   for (const { value } of rules) {
-    for (const resource of value?.resources ?? []) {
-      const lists = groupsOf.get(resource) ?? [];
-      lists.push(value?.apiGroups ?? []);
-      groupsOf.set(resource, lists);
-    }
+    for (const resource of value?.resources ?? []) addTo(groupsOf, resource, value?.apiGroups ?? []);
   }
   const has = (group: string, resource: string): boolean =>
     groupsOf.get(resource)?.some((groups) => groups.includes(group) || groups.includes("*")) ?? false;

@@ -7,6 +7,7 @@ import {
   type Path,
   pathInWords,
   type UpdateContext,
+  withArticle,
 } from "../../src/api/index.ts";
 
 const MOST_RELATED = 5;
@@ -39,8 +40,8 @@ export class Changes<T = unknown> {
     this.context.report({
       at: this.at(first.path),
       message: isDoubtful
-        ? `${pathInWords(first.path)} may have changed, which cannot be told, and in a ${kind} ${rule}`
-        : `${words(first)}, but in a${/^[AEIO]/.test(kind) ? "n" : ""} ${kind} ${rule}`,
+        ? `${pathInWords(first.path)} may have changed, which cannot be told, and in ${withArticle(kind)} ${rule}`
+        : `${words(first)}, but in ${withArticle(kind)} ${rule}`,
       related: others.map((change) => ({ at: this.at(change.path), label: words(change) })),
       ...(isDoubtful && { outcome: "unchecked" }),
       ...more,

@@ -1,5 +1,6 @@
 import type { CustomResourceDefinition } from "../../schemas/types.d.ts";
 import {
+  CRD,
   defineUpdateRule,
   type Field,
   fateOf,
@@ -16,7 +17,7 @@ import {
   type UpdateContext,
 } from "../../src/api/index.ts";
 
-const KINDS = ["CustomResourceDefinition.apiextensions.k8s.io"];
+const KINDS = [CRD];
 const SOURCE = "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/";
 const MOST_RELATED = 5;
 

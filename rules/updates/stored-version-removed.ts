@@ -1,5 +1,5 @@
 import type { CustomResourceDefinition } from "../../schemas/types.d.ts";
-import { defineUpdateRule, quoted } from "../../src/api/index.ts";
+import { CRD, defineUpdateRule, quoted } from "../../src/api/index.ts";
 
 export default defineUpdateRule<CustomResourceDefinition>({
   id: "stored-version-removed",
@@ -9,7 +9,7 @@ export default defineUpdateRule<CustomResourceDefinition>({
   cure: "Do it in two changes. First make another version the storage version, and keep this one with `storage: false`. Then rewrite the stored resources, take the version out of `status.storedVersions`, and remove it.",
   source:
     "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definition-versioning/#upgrade-existing-objects-to-a-new-stored-version",
-  kinds: ["CustomResourceDefinition.apiextensions.k8s.io"],
+  kinds: [CRD],
   checkUpdate(crd, { old, report }) {
     const versions = crd.at("spec").at("versions");
     const names = versions.items().map((version) => version.at("name"));

@@ -40,3 +40,13 @@ export function asSentence(text: string): string {
 export function csvField(text: string): string {
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
+
+/** The items of a table that is written as one string. */
+export function words(text = ""): string[] {
+  return text.split(/\s+/).filter(Boolean);
+}
+
+/** "an Ingress", "a Service". */
+export function withArticle(noun: string): string {
+  return `${/^[AEIO]/.test(noun) ? "an" : "a"} ${noun}`;
+}

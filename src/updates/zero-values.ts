@@ -1,11 +1,11 @@
 import { isList, isObject, type Json } from "../base/json.ts";
+import { words } from "../base/text.ts";
 import { readQuantity } from "../model/quantity.ts";
 import type { Schema } from "../model/schema.ts";
 
-const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
-
 /** The scalars that Go holds by pointer, so that `0`, `false` or `""` differs from no value: by name, or `Type.name`. */
-const SCALAR_POINTERS = words(`
+const SCALAR_POINTERS = new Set(
+  words(`
   activeDeadlineSeconds adminAccess allNodes allocateLoadBalancerNodePorts allowMultipleAllocations
   allowPrivilegeEscalation allowVolumeExpansion appProtocol attachRequired automountServiceAccountToken backoffLimit
   backoffLimitPerIndex bindsToNode blockOwnerDeletion completions defaultMode deletionGracePeriodSeconds enableServiceLinks
@@ -24,13 +24,16 @@ const SCALAR_POINTERS = words(`
   PersistentVolumeClaimSpec.storageClassName PodDNSConfigOption.value
   PodFailurePolicyOnExitCodesRequirement.containerName PodSpec.priority
   RollingUpdateStatefulSetStrategy.partition TypedLocalObjectReference.apiGroup TypedObjectReference.apiGroup
-  TypedObjectReference.namespace VolumeNodeResources.count`);
+  TypedObjectReference.namespace VolumeNodeResources.count`),
+);
 
 /** The structs that Go holds by value, so that an empty one is the same as none. */
-const STRUCT_VALUES = words(`
+const STRUCT_VALUES = new Set(
+  words(`
   metadata spec status podAffinityTerm preference strategy template updateStrategy Container.resources
   EphemeralContainer.resources PersistentVolumeClaimSpec.resources ResourceClaimSpec.devices Event.deprecatedSource
-  Event.regarding`);
+  Event.regarding`),
+);
 
 /** Whether a field of a built-in type is, with this value, the same to the server as when it is left out. */
 export function meansUnset(value: Json, owner: Schema, key: string, field: Schema): boolean {

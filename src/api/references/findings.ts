@@ -1,5 +1,5 @@
 import { nearest } from "../../base/spelling.ts";
-import { listedAtMost, quoted } from "../../base/text.ts";
+import { listedAtMost, quoted, withArticle } from "../../base/text.ts";
 import { type Finding, type Related } from "../../model/finding.ts";
 import { describeObject, splitGroupKind } from "../../model/object.ts";
 import { asWritten } from "../../model/unknown.ts";
@@ -71,7 +71,7 @@ export function findingFor(link: Link, evidence: Evidence): Finding {
       }
       return {
         at: link.kindPath ? from.at(...link.kindPath) : at,
-        message: `${missing}: that is the name of a${/^[AEIOU]/.test(kind) ? "n" : ""} ${kind}`,
+        message: `${missing}: that is the name of ${withArticle(kind)}`,
         help: `refer to the ${kind}`,
         suggestion: link.kindPath && kind,
         related: [placeOf(evidence.target)],
