@@ -1,5 +1,6 @@
 import {
   child,
+  identityOf,
   isList,
   isObject,
   type Json,
@@ -74,7 +75,10 @@ function withBothSources(spec: JsonObject): JsonObject {
   const source = spec.dataSourceRef ?? dataSource;
   if (source === undefined) return spec;
   // Without its feature gate, a source in another namespace is dropped whole.
-  if (child(source, "namespace") !== undefined) return { ...rest, dataSource: unknownValue() };
+  if (child(source, "namespace") !== undefined) {
+    const unsure = unknownValue(identityOf(source));
+    return { ...rest, dataSource: unsure, dataSourceRef: unsure };
+  }
   const isKept = spec.dataSourceRef !== undefined || isKnownSource(source);
   return isKept ? { dataSource: source, dataSourceRef: source, ...spec } : rest;
 }

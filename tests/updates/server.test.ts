@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { manifest, verdictsOn } from "../support/changes.ts";
+import { claim, manifest, verdictsOn } from "../support/changes.ts";
 
 // Each verdict is that of kube-apiserver 1.34, client-side and then server-side.
 const IMMUTABLE = ["error immutable-field"];
@@ -13,6 +13,8 @@ const job = (container: object, pod: object = {}, spec: object = {}, metadata?: 
 };
 const service = (spec: object) => manifest("v1", "Service", "web", { spec: { ports: [{ port: 53 }], ...spec } });
 const node = (spec: object) => manifest("v1", "Node", "a", { spec });
+const populated = (kind: string) =>
+  claim("a", {}, { dataSourceRef: { apiGroup: "example.com", kind, name: "a", namespace: "b" } });
 const TCP = { name: "tcp", port: 53 };
 const SUSPENDED = { suspend: true };
 const RANGES = { podCIDRs: ["10.0.0.0/24"] };
@@ -46,6 +48,7 @@ test.each([
     IMMUTABLE,
   ],
   ["a Service that is made headless", service({}), service({ clusterIP: "None" }), IMMUTABLE, IMMUTABLE],
+  ["a source that is dropped for its gated field", populated("Image"), populated("Disk"), [], []],
   ["a node port that goes with its type", service({ type: "NodePort" }), service({}), [], []],
   [
     "one of two ports with one number",
