@@ -1,3 +1,4 @@
+import { memoised } from "../base/lazy.ts";
 import { absolute, baseName, folderOf, inFolder, isWithin } from "../base/paths.ts";
 import type { Unreadable } from "../model/tree.ts";
 import type { EntryType, Listing, Status, Volume } from "./disk.ts";
@@ -24,6 +25,8 @@ export class GitVolume implements Volume {
   /** For each folder above one of them, the names that lead to it. */
   private readonly touched = new Map<string, Set<string>>();
   private readonly listings = new Map<string, Listing>();
+  /** Each path is resolved through the listings of all the folders above it. */
+  private readonly listNow = memoised((folder: string) => this.now.list(folder));
   private contents: Map<string, Buffer> | undefined;
 
   constructor(
@@ -51,10 +54,10 @@ export class GitVolume implements Volume {
   list(path: string): Listing {
     const folder = this.real(path);
     const names = this.touched.get(folder);
-    if (!names) return this.now.list(folder);
+    if (!names) return this.listNow(folder);
     const known = this.listings.get(folder);
     if (known) return known;
-    const entries = new Map(this.now.list(folder).entries);
+    const entries = new Map(this.listNow(folder).entries);
     for (const name of names) {
       const type = this.typeOf(inFolder(folder, name));
       if (type) entries.set(name, type);
@@ -85,7 +88,7 @@ export class GitVolume implements Volume {
     const here = inFolder(parent, baseName(path));
     const blob = this.files.get(here);
     if (blob?.isLink) return this.real(absolute(parent, this.contentOf(blob)?.toString() ?? "."), linksLeft - 1);
-    if (blob !== undefined || this.now.list(parent).entries.get(baseName(path)) !== "link") return here;
+    if (blob !== undefined || this.listNow(parent).entries.get(baseName(path)) !== "link") return here;
     const [top, target] = [this.now.real(this.root), this.now.real(here)];
     return isWithin(top, target) ? this.root + target.slice(top.length) : target;
   }
