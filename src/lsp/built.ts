@@ -1,7 +1,7 @@
 import type { JsonObject } from "../base/json.ts";
 import { baseName } from "../base/paths.ts";
 import { type Built, formsOf, wholeGap } from "../model/built.ts";
-import { KUSTOMIZATION_NAMES } from "../model/tree-walk.ts";
+import { KUSTOMIZATION_NAMES, shown } from "../model/tree-walk.ts";
 import type { Unit } from "../model/unit.ts";
 import { yamlStream } from "../output/objects.ts";
 import { printable } from "../output/text.ts";
@@ -34,7 +34,7 @@ export function builtAt(scene: Scene): string {
     const sources = wanted.length > 0 ? secretSources(project, unit, objects) : [];
     return wanted.map(({ value, gaps = [] }) => {
       const remarks = [
-        `Sent by ${unit.label}`,
+        `Sent by ${senderOf(project, unit)}`,
         ...(fails ? ["This build fails, so nothing is sent yet."] : []),
         ...new Set(gaps.map(({ reason }) => `Not known in full: ${GAPS[reason]}.`)),
       ];
@@ -42,6 +42,11 @@ export function builtAt(scene: Scene): string {
     });
   });
   return parts.join("---\n") || "# No build sends an object from here.\n";
+}
+
+/** Each cluster mostly has a Flux Kustomization or an Application of the same name. */
+function senderOf({ tree }: Project, { label, source }: Unit): string {
+  return "declaration" in source ? `${label} (${shown(tree, source.declaration.at.object.file)})` : label;
 }
 
 const GAPS = {

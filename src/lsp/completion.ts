@@ -24,6 +24,8 @@ interface Suggestion {
   readonly label: string;
   readonly sort: keyof typeof ITEM_KINDS;
   readonly text: string;
+  /** What the typed word is matched against. Default: the label. */
+  readonly filter?: string;
   /** A lower one comes first. */
   readonly rank?: number;
   readonly detail?: string;
@@ -49,6 +51,7 @@ export function completionsAt(scene: Scene, document: TextDocument, client: Clie
     const goesOn = one.sort === "key" && newText !== one.label;
     return {
       label: printable(one.label),
+      filterText: one.filter,
       kind: ITEM_KINDS[one.sort],
       detail: one.detail && printable(one.detail),
       documentation: one.description ? markup([{ prose: one.description }], client.documentsInMarkdown) : undefined,
@@ -76,12 +79,32 @@ function suggestionsAt(scene: Scene): Suggestion[] {
   }
   const [holder, place] = [guideAt(root, path.slice(0, -1)), cursor.path.slice(0, -1)];
   if (holder?.schema.type !== "array" || cursor.form !== "bare" || cursor.inFlow) return keysOf(scene, holder, place);
-  // The dash of a new item is not there yet.
-  const next = cursor.words.filter((word) => word.start !== cursor.start && startsWithPath(word.path, place)).length;
-  const keys = keysOf(scene, holder.at(0), [...place, next], 2);
-  const item = { ...scene, cursor: { ...cursor, part: "value", path: [...place, next] } } as const;
-  const all = keys.length > 0 ? keys : valuesAt(item, guidance, holder.at(0));
-  return all.map((one) => ({ ...one, text: `- ${one.text}` }));
+  return itemsAt(scene, guidance, holder.at(0));
+}
+
+/** In a list, before any dash. An editor starts a new line under the last dash, so that item may be meant to go on. */
+function itemsAt(scene: Scene, guidance: Guidance, guide: Guide | undefined): Suggestion[] {
+  const { cursor, text } = scene;
+  const list = cursor.path.slice(0, -1);
+  const last = cursor.words.findLast(({ start, path }) => start < cursor.start && startsWithPath(path, list));
+  const index = last?.path[list.length];
+  const next = [...list, cursor.words.length];
+  const keys = keysOf(scene, guide, next, 2);
+  const item = { ...scene, cursor: { ...cursor, part: "value", path: next } } as const;
+  if (keys.length === 0) return valuesAt(item, guidance, guide).map((one) => ({ ...one, text: `- ${one.text}` }));
+  const more = typeof index === "number" ? keysOf(scene, guide, [...list, index], 2) : [];
+  const firstKey = cursor.words.find(({ path }) => startsWithPath(path, [...list, index ?? 0]));
+  const indent = " ".repeat(Math.max(0, columnOf(text, firstKey?.start ?? 0) - columnOf(text, cursor.start)));
+  return [
+    ...more.map((one) => ({ ...one, text: indent + one.text })),
+    ...keys.map((one) => ({
+      ...one,
+      label: `- ${one.label}`,
+      filter: one.label,
+      text: `- ${one.text}`,
+      rank: 3 + (one.rank ?? 0),
+    })),
+  ];
 }
 
 function keysOf({ cursor, text }: Scene, holder: Guide | undefined, place: Path, dash = 0): Suggestion[] {

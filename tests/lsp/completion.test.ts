@@ -32,7 +32,9 @@ test("keys: the required first, none that is there, and what follows the colon",
     SHOP["base/deployment.yaml"],
   );
   const item = await editor.at(...deployment("          env:", "            ‸\n          env:"));
-  expect(await item.accept("containerPort")).toContain("8080\n            - containerPort: \n");
+  expect(await item.accept("- containerPort")).toContain("8080\n            - containerPort: \n");
+  expect(await item.accept("protocol")).toContain("8080\n              protocol: \n");
+  expect(await item.labels()).not.toContain("containerPort");
   expect(
     await (await editor.at(...deployment("{ app: web }", "{ app: web }\n    matchExpressions: [{ key: a, ‸"))).labels(),
   ).toEqual(["operator", "values"]);
@@ -141,6 +143,8 @@ test("names: of what is in reach, as they are written, and of its keys and ports
     `${SHOP["base/service.yaml"]}---\napiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: { name: web }\nspec:\n  defaultBackend:\n    service:\n      name: web\n      port:\n        ${port}: ‸\n`;
   expect(await (await editor.at("base/service.yaml", ingress("number"))).labels()).toEqual(["80"]);
   expect(await (await editor.at("base/service.yaml", ingress("name"))).labels()).toEqual(["www"]);
+  const placed = await editor.at(...shopFile("base/secret.yaml", "  name: login\n", "  name: login\n  namespace: ‸\n"));
+  expect(await placed.labels()).toEqual(expect.arrayContaining(["prod", "test"]));
   const depends = await editor.at(...shopFile("cluster/apps.yaml", "  prune: true\n", "  dependsOn:\n    - name: ‸\n"));
   expect(await depends.labels()).toContain("test");
 });

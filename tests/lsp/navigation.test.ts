@@ -44,7 +44,9 @@ test("a patch leads to what it patches", async () => {
 test("the built object is shown for each overlay", async () => {
   const editor = await startEditor(makeRepository(SHOP));
   const [prod, other, more] = (await (await editor.at(...caret(DEPLOYMENT, "repl"))).built()).split("---\n");
-  expect(prod).toMatch(/^# Sent by Flux Kustomization flux-system\/prod\n.*replicas: 5.*name: settings-\w{10}/s);
+  expect(prod).toMatch(
+    /^# Sent by Flux Kustomization flux-system\/prod \(cluster\/apps.yaml\)\n.*replicas: 5.*name: settings-\w{10}/s,
+  );
   expect(other).toMatch(/name: test-web.*replicas: 1/s);
   expect(more).toBeUndefined();
   expect(await (await editor.at(DEPLOYMENT, `# a ‸comment\n${SHOP[DEPLOYMENT]}`)).built()).toContain("replicas: 5");

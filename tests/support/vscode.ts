@@ -119,8 +119,15 @@ export function userOf(page: playwright.Page) {
   return {
     until,
     run: (command: string) => quickInput(`>${command}`, command.replace(/^.*: /, "")),
-    goTo: (line: number, column: number) => quickInput(`:${line}:${column}`, String(line)),
-    openFile: (name: string) => quickInput(name, name.replace(/^.*\//, "")),
+    async goTo(line: number, column: number) {
+      await quickInput(`:${line}:${column}`, String(line));
+      await page.locator(".statusbar-item", { hasText: `Ln ${line},` }).waitFor();
+    },
+    async openFile(path: string) {
+      const name = path.replace(/^.*\//, "");
+      await quickInput(path, name);
+      await page.locator(`.monaco-editor.focused[data-uri$="/${path}"]`).waitFor();
+    },
     text: async (editor = 0) =>
       (await page.locator(".editor-instance .view-lines").nth(editor).innerText()).replaceAll("\u00a0", " "),
     async accept(label: string) {

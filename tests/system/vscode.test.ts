@@ -26,23 +26,10 @@ beforeAll(async () => {
   vscode = await startVsCode({ "kubevet.fixOnSave": true });
   user = userOf(vscode.page);
   await vscode.open("workspace", join(home, "both.code-workspace"), join(shop, "base/deployment.yaml"));
+  await shown(".statusbar-item", "kubevet: 1 of 1 checked").waitFor();
 }, SLOW);
 
 afterAll(() => vscode?.stop());
-
-test("a workspace is checked as a stranger's, until it is trusted", { timeout: SLOW }, async () => {
-  const status = shown(".statusbar-item", "kubevet: 1 of 1 checked");
-  await soon(() => status.getAttribute("aria-label")).toContain("--untrusted");
-  await user.run("Workspaces: Manage Workspace Trust");
-  await vscode.page
-    .getByRole("button", { name: /^Trust/ })
-    .first()
-    .click();
-  await shown(".statusbar-item", "Restricted Mode").waitFor({ state: "hidden" });
-  await user.until(shown(".tab.active", "deployment.yaml"), () => vscode.page.keyboard.press("Escape"));
-  await user.openFile("base/deployment.yaml");
-  await soon(() => status.getAttribute("aria-label")).not.toContain("--untrusted");
-});
 
 test("a finding appears while typing, and its fix is applied", { timeout: SLOW }, async () => {
   const { keyboard } = vscode.page;
@@ -103,4 +90,17 @@ test("another folder has its own settings", { timeout: SLOW }, async () => {
   await user.openFile("toaster.yaml");
   await shown(".statusbar-item", "kubevet: 0 of 1 checked").waitFor();
   await soon(errors).toBe(1);
+});
+
+test("a workspace is checked as a stranger's, until it is trusted", { timeout: SLOW }, async () => {
+  const status = () => shown(".statusbar-item", "kubevet: ").getAttribute("aria-label");
+  await soon(status).toContain("--untrusted");
+  await shown(".statusbar-item", "Restricted Mode").click();
+  await shown(".workspace-trust-editor .monaco-button", /^Trust/)
+    .first()
+    .click();
+  await shown(".statusbar-item", "Restricted Mode").waitFor({ state: "hidden" });
+  await vscode.page.keyboard.press("Escape");
+  await user.openFile("base/service.yaml");
+  await soon(status).not.toContain("--untrusted");
 });

@@ -1,6 +1,6 @@
 import type { Member } from "../../api/batch-rule.ts";
 import type { Need } from "../../api/references/facts.ts";
-import { type Link, type References, referencesIn, type Target } from "../../api/references/view.ts";
+import { isDefinite, type Link, type References, referencesIn, type Target } from "../../api/references/view.ts";
 import { isList, isObject, type Json, type Path } from "../../base/json.ts";
 import { describeObject, splitGroupKind } from "../../model/object.ts";
 import type { ClusterId, UnitId } from "../../model/unit.ts";
@@ -78,8 +78,24 @@ function describe({ kind, namespace, member, isMade }: Target): string {
   return asWritten(isMade ? `${what}, made by ${describeObject({ ...member.header, namespace: undefined })}` : what);
 }
 
+/** Those that the cluster's other objects are, or are in. */
+function namespaces(scene: Scene): Offer[] {
+  const { tree } = scene.project();
+  const views = [...new Set(unitsOf(scene).map(({ cluster }) => cluster))].flatMap((cluster) =>
+    viewsOf(scene, cluster),
+  );
+  return views
+    .flatMap(({ objects }) => objects.members)
+    .flatMap(({ id, header: { groupKind, name, namespace } }) => {
+      const found = groupKind === "Namespace" ? name : namespace;
+      const isOffered = isDefinite(found) && found !== scene.cursor.text && !tree.leadsOutside(id.file);
+      return isOffered ? { name: found, detail: "namespace" } : [];
+    });
+}
+
 function offers(scene: Scene, standIn: string): Offer[] {
   const { cursor, text } = scene;
+  if (/^(?:namespace|targetNamespace)$/.test(String(cursor.path.at(-1)))) return namespaces(scene);
   const filled = text.slice(0, cursor.start) + standIn + text.slice(cursor.end);
   const here = { ...cursor, end: cursor.start + standIn.length };
   // A reference is known only where its value is a name.
