@@ -60,7 +60,13 @@ export function indexTakers({ tree }: Graph, gitOps: () => GitOps): Takers {
   };
 }
 
-function arranged(sketches: readonly Sketch[]) {
+interface SketchIndex {
+  readonly ids: ReadonlySet<UnitId>;
+  readonly byFolder: ReadonlyMap<string, readonly UnitId[]>;
+  readonly byValues: ReadonlyMap<string, readonly UnitId[]>;
+}
+
+function arranged(sketches: readonly Sketch[]): SketchIndex {
   const [byFolder, byValues] = [new Map<string, UnitId[]>(), new Map<string, UnitId[]>()];
   for (const { id, folders, values } of sketches) {
     for (const folder of folders) addTo(byFolder, folder, id);
