@@ -7,6 +7,7 @@ import {
   describeObject,
   type Finding,
   type Member,
+  OPERATOR_BUNDLE,
   type Order,
   orderOf,
   schedules,
@@ -15,7 +16,6 @@ import { needsCrd } from "./needs.ts";
 import { suppliesOf } from "./supplies.ts";
 import { APPLIER_NAMES, hedged, SPLIT } from "./wording.ts";
 
-const BUNDLE = "ClusterServiceVersion.operators.coreos.com";
 const MOST_GUESSES = 5;
 
 export default defineBatchRule({
@@ -31,7 +31,7 @@ export default defineBatchRule({
     const order = orderOf(objects, context.batch);
     const definitionsOf = definitionIndex(objects);
     // An operator's bundle is built from this output, and installed by OLM.
-    if (!order.certain && objects.ofKind(BUNDLE).length > 0) return;
+    if (!order.certain && objects.ofKind(OPERATOR_BUNDLE).length > 0) return;
     const findings: Finding[] = [];
     for (const resource of objects.members) {
       const crds = definitionsOf(resource);

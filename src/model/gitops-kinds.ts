@@ -5,3 +5,6 @@ export const FLUX_INSTANCE = "FluxInstance.fluxcd.controlplane.io";
 export const RESOURCE_SET = "ResourceSet.fluxcd.controlplane.io";
 export const APPLICATION = "Application.argoproj.io";
 export const APPLICATION_SET = "ApplicationSet.argoproj.io";
+
+/** A kustomization with one of these is the input of an operator bundle, which OLM installs. */
+export const OPERATOR_BUNDLE = "ClusterServiceVersion.operators.coreos.com";

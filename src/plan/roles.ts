@@ -1,4 +1,5 @@
 import { folderOf } from "../base/paths.ts";
+import type { Tree } from "../model/tree.ts";
 import { foldersAbove, isKustomizationName, shown } from "../model/tree-walk.ts";
 import type { Role } from "../model/unit.ts";
 import { placeInChart } from "./charts.ts";
@@ -14,6 +15,8 @@ const TEST_PART = /(?:^|\/)(?:assert(?:ion)?s?\/|\d+-errors[^/]*$|(?:[^/]*[-_.])
 const TEST_INPUT = /(?:^|\/)(?:testdata|__snapshots?__|\.(?:kyverno|chainsaw)-test)\//;
 const CHAINSAW_TEST = /^chainsaw-test\.ya?ml$/;
 
+export const isTestInput = (tree: Tree, file: string): boolean => TEST_INPUT.test(shown(tree, file));
+
 /** Tells what a file that nothing takes in is, from its name and its place. */
 export function loneRoleReader(graph: Graph): (file: string) => LoneRole {
   const { tree } = graph;
@@ -21,7 +24,7 @@ export function loneRoleReader(graph: Graph): (file: string) => LoneRole {
   const hasTest = tree.memo.define("has-test", (folder) => tree.list(folder).some((name) => CHAINSAW_TEST.test(name)));
   const namedByTests = testFilesReader(tree);
   return (file) => {
-    const named = namedByTests(file) ?? (TEST_INPUT.test(shown(tree, file)) ? "test-step" : undefined);
+    const named = namedByTests(file) ?? (isTestInput(tree, file) ? "test-step" : undefined);
     if (named) return named;
     if (graph.switchedOffAs(file) === "patch") return "former-patch";
     if (foldersAbove(tree, file).slice(0, 2).some(hasTest)) return "test-step";

@@ -10,9 +10,13 @@ import type { ClusterSetup } from "../plan/cluster-setup.ts";
  */
 export function excused(diagnostic: Diagnostic, setup: ClusterSetup, assumedMinor: number | undefined): Diagnostic {
   const excuse = diagnostic.severity === "info" ? undefined : excuseFor(diagnostic, setup, assumedMinor);
-  if (!excuse) return diagnostic;
-  const message = `${diagnostic.message}; but ${excuse}`;
-  return { ...diagnostic, message, outcome: "unchecked", severity: "info", effect: undefined, fix: undefined };
+  return asUnchecked(diagnostic, excuse);
+}
+
+export function asUnchecked<F extends { readonly message: string }>(finding: F, excuse: string | undefined): F {
+  if (!excuse) return finding;
+  const message = `${finding.message}; but ${excuse}`;
+  return { ...finding, message, outcome: "unchecked", severity: "info", effect: undefined, fix: undefined };
 }
 
 function excuseFor(diagnostic: Diagnostic, setup: ClusterSetup, minor: number | undefined): string | undefined {

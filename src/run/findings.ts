@@ -23,6 +23,7 @@ import { concernOfRendered } from "./render/concern.ts";
 import { isReleaseUnit } from "./render/plan.ts";
 import { withoutRepeats } from "./render/repeats.ts";
 import type { Selection } from "./selection.ts";
+import { excuseUnsent } from "./unsent.ts";
 
 /** The units whose builds read some of the files, each once. */
 export function unitsReading({ plan }: Project, files: readonly string[]): Unit[] {
@@ -102,12 +103,8 @@ function faultOf({ rule, at, message, resource }: Traced): string {
   return JSON.stringify([rule, placeKey(at), message, resource]);
 }
 
-function foundIn(
-  { each, across, objects, plan }: Project,
-  units: readonly Unit[],
-  change: Change | undefined,
-  isHasty: boolean,
-): Found[] {
+function foundIn(project: Project, units: readonly Unit[], change: Change | undefined, isHasty: boolean): Found[] {
+  const { each, across, objects, plan } = project;
   const ids = new Set(units.map(({ id }) => id));
   across.setInput([...ids]);
   if (change) across.setChange(change);
@@ -122,7 +119,7 @@ function foundIn(
     ...units.map((unit) => {
       const { findings } = each.resultOf(unit.id);
       const isOwn = ({ at }: { at: Location }): boolean => plan.unitsOf(at.object.file).includes(unit.id);
-      return { unit, findings: unit.isUmbrella ? findings.filter(isOwn) : findings };
+      return { unit, findings: excuseUnsent(project, unit, unit.isUmbrella ? findings.filter(isOwn) : findings) };
     }),
     { findings: [...ofClusters, ...idle] },
   ];

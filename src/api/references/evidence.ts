@@ -1,6 +1,6 @@
 import { grouped } from "../../base/indexing.ts";
 import { once } from "../../base/lazy.ts";
-import { isPluralOf } from "../../base/spelling.ts";
+import { isPluralOf, nearest } from "../../base/spelling.ts";
 import { HELM_RELEASE } from "../../model/gitops-kinds.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import type { BatchContext, Group, Member, Removed } from "../batch-rule.ts";
@@ -84,8 +84,20 @@ class ClusterEvidence {
       return undefined;
     // Lone files may be alternatives, and a job or a controller may add to a Secret.
     const isLone = target.member.batch !== link.from.batch && link.from.batch.kind === "file";
+    if (isLone && link.kind === "Secret" && this.isNamesake(target, link, need)) return undefined;
     const isCertain = !isLone && link.kind !== "Secret" && link.namespace !== ANY_NAMESPACE;
     return { sort: "lacks", target, need, has: target.parts?.[need.part] ?? [], isCertain };
+  }
+
+  /** Examples reuse a Secret's name. This one has no namespace and no such key, and is just what another file asks for. */
+  private isNamesake(target: Target, link: Link, { part, value }: Need): boolean {
+    const keys = target.parts?.[part] ?? [];
+    if (target.namespace !== undefined || keys.length === 0 || nearest(value, keys)) return false;
+    const others = this.view.usersOf(target).filter(({ from }) => from.batch !== link.from.batch);
+    return [...grouped(others, ({ from }) => from.id.file).values()].some((links) => {
+      const asked = new Set(links.flatMap(({ needs = [] }) => needs.map((need) => need.value)));
+      return asked.size === keys.length && keys.every((key) => asked.has(key));
+    });
   }
 
   /** kustomize gave the target a hash or an affix, and did not follow this reference. */
