@@ -19,9 +19,10 @@ test("the manual's picture is current: `npm run reference` draws it", () => {
   expect(read("docs/output.svg")).toBe(pictureOf(ROOT));
 });
 
-const PAGES = ["README.md", "CONTRIBUTING.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const DOCS = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
+const PAGES = ["README.md", "CONTRIBUTING.md", ...DOCS.map((name) => `docs/${name}`)];
 
-test.each(PAGES.filter((page) => page.endsWith(".md")))("the links in %s lead somewhere", (page) => {
+test.each(PAGES)("the links in %s lead somewhere", (page) => {
   const anchorsOf = (file: string) =>
     Array.from(read(file).matchAll(/^#+ (.*)$/gm), ([, title]) =>
       title
