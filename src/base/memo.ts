@@ -29,6 +29,7 @@ interface Topic {
   /** Brings a node up to date from its key alone. */
   update?: (node: Node) => void;
   isInput?: boolean;
+  isInlined?: boolean;
 }
 
 interface Node {
@@ -122,6 +123,11 @@ export class Memo {
   last<V>(name: string, key: string): V | undefined {
     const value = this.topicOf(name).nodes.get(key)?.value;
     return value === ABSENT ? undefined : (value as V | undefined);
+  }
+
+  /** For many results that read the same few things. Their readers note those things once, and no result is saved. */
+  inline(name: string): void {
+    this.topicOf(name).isInlined = true;
   }
 
   /** Reads inputs again: one, all of a topic, or all but the run itself. True when any has changed. */
@@ -269,7 +275,7 @@ function nodeOf(topic: Topic, key: string): Node {
 
 /** One that can be tried again from its key stays a step of its own, since it may come out the same. */
 function mayBeInlined({ topic, reads = [] }: Node): boolean {
-  return !topic.update && reads.length <= MOST_INLINED_READS;
+  return !topic.update && (topic.isInlined === true || reads.length <= MOST_INLINED_READS);
 }
 
 const NO_VERSIONS: readonly string[] = [];

@@ -129,7 +129,8 @@ function checkUnit(
   const installsCharts = Boolean(build.releases?.length) || undefined;
   return {
     findings,
-    records,
+    // A list that has grown by `push` has room for 16 more, and a run may hold 100,000 of them.
+    records: records.slice(),
     targets,
     files: Object.fromEntries(files),
     incomplete,

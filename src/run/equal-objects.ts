@@ -34,7 +34,10 @@ export function checkOnce(
     return checkBuilt(built, applier, setup);
   };
   const key = `${digestOf(value)} ${digest(circumstances)} ${idText(id)}`;
-  return repository.tree.memo.get(isKept ? "kept-object" : "object", key, check, isKept ? ALWAYS : undefined);
+  const { memo } = repository.tree;
+  if (isKept) return memo.get("kept-object", key, check, ALWAYS);
+  memo.inline("object");
+  return memo.get("object", key, check);
 }
 
 /** Only a CRD of the repository can differ between two units under one set of settings. */

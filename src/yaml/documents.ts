@@ -73,9 +73,13 @@ function* splitYaml(text: string, from: number): Generator<Document> {
 }
 
 function nextSeparator(text: string, from: number): number {
-  if (text.startsWith("---", from)) return from;
-  const found = text.indexOf("\n---", from);
-  return found < 0 ? text.length : found + 1;
+  // A search that starts with the line break would stop at every line.
+  for (let at = from; at >= 0; at = text.indexOf("\n", at)) {
+    at = text.indexOf("---", at);
+    if (at < 0) break;
+    if (at === from || text[at - 1] === "\n") return at;
+  }
+  return text.length;
 }
 
 function separatorFlaw(text: string, line: Range, opened: boolean): Flaw | undefined {

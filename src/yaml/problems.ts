@@ -5,9 +5,12 @@ import type { Problem } from "./read.ts";
 
 /** A fault in the text of a document, as a finding. */
 export function problemFinding(problem: Problem, object: ObjectId): Reported {
-  const { rule, outcome, span, path, related, cause: _, ...words } = problem;
+  const { rule, outcome, span, path, related, severity, message, effect, help } = problem;
   return reported(rule, outcome, {
-    ...words,
+    severity,
+    message,
+    effect,
+    help,
     at: { object, path: path ?? [], span },
     related: related?.map((other) => ({ at: { object, path: [], span: other.span }, label: other.label })),
   });
