@@ -7,11 +7,13 @@ export function stringsIn(root: Json | undefined, isWanted: (text: string) => bo
   const visit = (value: Json | undefined): void => {
     if (typeof value === "string" && isWanted(value)) found.push({ path: [...path], text: value });
     if (typeof value !== "object" || value === null) return;
-    for (const [step, item] of isList(value) ? value.entries() : Object.entries(value)) {
-      path.push(step);
-      visit(item);
-      path.pop();
-    }
+    if (isList(value)) value.forEach(visitAt);
+    else for (const key of Object.keys(value)) visitAt(value[key], key);
+  };
+  const visitAt = (item: Json | undefined, step: string | number): void => {
+    path.push(step);
+    visit(item);
+    path.pop();
   };
   visit(root);
   return found;

@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, readFileSync, rmSync, type Stats, statSync } from "node:fs";
 import { join, parse, resolve, sep } from "node:path";
+import { digest } from "../base/digest.ts";
 import { causeOf, messageOf, UsageError } from "../base/errors.ts";
-import { absolute } from "../base/paths.ts";
+import { absolute, inFolder } from "../base/paths.ts";
 import { isBuiltinGroup } from "../model/groups.ts";
 import type { KindName, KindSchema, SchemaOrigin, SchemaSource } from "../model/schema.ts";
 import { writeAtomically } from "../system/atomic.ts";
+import { statOf } from "../system/file-state.ts";
 import { isUrl, portable, withoutCredentials } from "../system/url.ts";
 import { cacheHome } from "../system/user-folders.ts";
 import type { CatalogClient } from "./catalog.ts";
@@ -191,13 +193,13 @@ function stateOf(template: Template): string {
   const { root } = parse(pattern);
   let paths = [root];
   for (const segment of pattern.slice(root.length).split(sep)) {
-    paths = paths.flatMap((folder) => namesLike(folder, segment).map((name) => join(folder, name)));
+    paths = paths.flatMap((folder) => namesLike(folder, segment).map((name) => inFolder(folder, name)));
   }
   const states = paths.map((path) => {
-    const stats = existsSync(path) ? statSync(path) : undefined;
+    const stats = statOf(path);
     return stats && !isExpired(stats) ? `${path} ${stats.size} ${stats.ctimeMs}` : "";
   });
-  return digestOf([template, ...states].join("\n"));
+  return digest([template, ...states].join("\n"));
 }
 
 function namesLike(folder: string, segment: string): string[] {
