@@ -9,7 +9,7 @@ import { readEntries } from "../yaml/read.ts";
 import type { Client } from "./client.ts";
 import { diagnosticIn } from "./diagnostics.ts";
 import { BUILT_COMMAND, FIX_ALL, PULL_COMMAND, SHOW_BUILT } from "./protocol.ts";
-import type { Seat } from "./workbenches.ts";
+import type { OpenFile } from "./workbenches.ts";
 
 const NOT_WORTH_HIDING: ReadonlySet<string> = new Set(["invalid-yaml", "unused-suppression"]);
 const PULLS = new Map([
@@ -19,13 +19,13 @@ const PULLS = new Map([
 const INVOKED = 1;
 
 export function actionsFor(
-  seat: Seat,
+  open: OpenFile,
   document: TextDocument,
   request: lsp.CodeActionParams,
   client: Client,
   isTyping: boolean,
 ): lsp.CodeAction[] {
-  const { workbench, file } = seat;
+  const { workbench, file } = open;
   const { range, context } = request;
   // An editor asks at every move of the cursor, to draw its light bulb.
   const { only = context.triggerKind === INVOKED ? ["quickfix", SHOW_BUILT] : ["quickfix"] } = context;
@@ -38,7 +38,7 @@ export function actionsFor(
     [...quickFixes(checked, finding, client), ...pulls(document, finding)].map((action) => ({
       ...action,
       kind: "quickfix",
-      diagnostics: diagnosticIn(seat, finding, client),
+      diagnostics: diagnosticIn(open, finding, client),
     })),
   );
   const fixes = wants(FIX_ALL) ? differences(document.getText(), workbench.fixed(file, document.getText())) : [];

@@ -4,7 +4,7 @@ import type { Span } from "../model/finding.ts";
 import type { Diagnostic, Place } from "../model/report.ts";
 import { isFolded, paragraph, printable } from "../output/text.ts";
 import type { Client } from "./client.ts";
-import type { Seat } from "./workbenches.ts";
+import type { OpenFile } from "./workbenches.ts";
 
 const SEVERITIES = { error: 1, warning: 2, info: 3 } as const;
 const HINT = 4;
@@ -15,7 +15,7 @@ export function rangeOf({ line, column, endLine, endColumn }: Span): lsp.Range {
 
 /** A finding as the editor shows it in one file: at its own place, or at its other side if only that is in the file. */
 export function diagnosticIn(
-  { workbench: { cwd }, file, uriOf }: Seat,
+  { workbench: { cwd }, file, uriOf }: OpenFile,
   finding: Diagnostic,
   client: Client,
 ): lsp.Diagnostic[] {

@@ -6,7 +6,7 @@ import { printable } from "../output/text.ts";
 import type { Client } from "./client.ts";
 import { diagnosticIn, notChecked } from "./diagnostics.ts";
 import { STATUS, type Status } from "./protocol.ts";
-import { type Seat, Workbenches } from "./workbenches.ts";
+import { type OpenFile, Workbenches } from "./workbenches.ts";
 
 /** The other open files are checked again once the typing pauses. */
 const PAUSE_MS = 200;
@@ -50,8 +50,8 @@ export class Editor {
   }
 
   /** Nothing for a document that is not open. */
-  seatOf(uri: string): Seat | undefined {
-    return this.documents.get(uri) && this.workbenches?.seatOf(uri);
+  openFileOf(uri: string): OpenFile | undefined {
+    return this.documents.get(uri) && this.workbenches?.openFileOf(uri);
   }
 
   isHasty(): boolean {
@@ -129,10 +129,10 @@ export class Editor {
   }
 
   private publish(uri: string): void {
-    const [seat, version] = [this.seatOf(uri), this.documents.get(uri)?.version];
-    if (!seat) return;
+    const [open, version] = [this.openFileOf(uri), this.documents.get(uri)?.version];
+    if (!open) return;
     const before = process.cpuUsage();
-    const { diagnostics, status } = this.resultFor(uri, seat);
+    const { diagnostics, status } = this.resultFor(uri, open);
     this.isSlow ||= this.published.has(uri) && process.cpuUsage(before).user > SLOW_CHECK_MS * 1000;
     const text = JSON.stringify([version, diagnostics, status]);
     if (this.published.get(uri) === text) return;
@@ -141,13 +141,13 @@ export class Editor {
     if (this.client.isOwn) void this.connection.sendNotification(STATUS, status);
   }
 
-  private resultFor(uri: string, seat: Seat): { diagnostics: lsp.Diagnostic[]; status: Status } {
+  private resultFor(uri: string, open: OpenFile): { diagnostics: lsp.Diagnostic[]; status: Status } {
     try {
-      const { findings, notes, summary, omissions } = seat.workbench.check(seat.file, this.isHasty());
+      const { findings, notes, summary, omissions } = open.workbench.check(open.file, this.isHasty());
       this.faulty.delete(uri);
       for (const note of notes) this.tellOnce("warning", note);
       return {
-        diagnostics: findings.flatMap((finding) => diagnosticIn(seat, finding, this.client)),
+        diagnostics: findings.flatMap((finding) => diagnosticIn(open, finding, this.client)),
         status: { uri, summary, notes: [...omissions, ...notes].map(printable) },
       };
     } catch (error) {

@@ -1,6 +1,6 @@
 import { packagePath } from "../system/package.ts";
 import { flagsOf } from "./settings.ts";
-import type { Seat } from "./workbenches.ts";
+import type { OpenFile } from "./workbenches.ts";
 
 export interface Pulled {
   readonly hasFailed: boolean;
@@ -8,7 +8,7 @@ export interface Pulled {
 }
 
 /** Runs `kubevet schemas pull` for one saved file. It is a process of its own, so that typing goes on meanwhile. */
-export function pullFor({ workbench: { options, cwd }, file }: Seat, signal: AbortSignal): Promise<Pulled> {
+export function pullFor({ workbench: { options, cwd }, file }: OpenFile, signal: AbortSignal): Promise<Pulled> {
   const { execFile } = require("node:child_process") as typeof import("node:child_process");
   const args = [packagePath("bin", "kubevet.js"), "schemas", "pull", file, ...flagsOf(options)];
   return new Promise((resolve) => {

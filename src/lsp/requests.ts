@@ -19,7 +19,7 @@ import { definitionsAt, referencesAt } from "./navigation.ts";
 import { BUILT_COMMAND, PULL_COMMAND } from "./protocol.ts";
 import { pullFor } from "./pull.ts";
 import type { Destination, Scene } from "./scene.ts";
-import type { Seat } from "./workbenches.ts";
+import type { OpenFile } from "./workbenches.ts";
 
 const INVALID_PARAMS = -32602;
 const REQUEST_CANCELLED = -32800;
@@ -50,13 +50,13 @@ export function answerRequests({ connection, documents, client, editor, ready }:
   async function about<T>(
     { uri }: lsp.TextDocumentIdentifier,
     token: lsp.CancellationToken,
-    answer: (seat: Seat, document: TextDocument) => T | undefined,
+    answer: (open: OpenFile, document: TextDocument) => T | undefined,
   ): Promise<T | null> {
     await ready();
     if (token.isCancellationRequested) throw refusal(REQUEST_CANCELLED, "the request was cancelled");
-    const [seat, document] = [editor.seatOf(uri), documents.get(uri)];
+    const [open, document] = [editor.openFileOf(uri), documents.get(uri)];
     try {
-      return (seat && document && answer(seat, document)) ?? null;
+      return (open && document && answer(open, document)) ?? null;
     } catch (error) {
       if (error instanceof UsageError) return null;
       throw error;
@@ -66,15 +66,15 @@ export function answerRequests({ connection, documents, client, editor, ready }:
   function at<T>(
     { textDocument, position }: lsp.TextDocumentPositionParams,
     token: lsp.CancellationToken,
-    answer: (scene: Scene, document: TextDocument, seat: Seat) => T | undefined,
+    answer: (scene: Scene, document: TextDocument, open: OpenFile) => T | undefined,
   ): Promise<T | null> {
-    return about(textDocument, token, (seat, document) => {
-      const scene = seat.workbench.sceneAt(seat.file, document.offsetAt(position));
-      return scene && answer(scene, document, seat);
+    return about(textDocument, token, (open, document) => {
+      const scene = open.workbench.sceneAt(open.file, document.offsetAt(position));
+      return scene && answer(scene, document, open);
     });
   }
 
-  const locations = ({ uriOf }: Seat, places: readonly Destination[]): lsp.Location[] =>
+  const locations = ({ uriOf }: OpenFile, places: readonly Destination[]): lsp.Location[] =>
     places.map((place) => ({ uri: uriOf(place.file), range: rangeOf(place) }));
 
   connection.onCompletion((request, token) =>
@@ -89,18 +89,22 @@ export function answerRequests({ connection, documents, client, editor, ready }:
     }),
   );
   connection.onDefinition((request, token) =>
-    at(request, token, (scene, _, seat) => locations(seat, definitionsAt(scene))),
+    at(request, token, (scene, _, open) => locations(open, definitionsAt(scene))),
   );
   connection.onReferences((request, token) =>
-    at(request, token, (scene, _, seat) => locations(seat, referencesAt(scene, request.context.includeDeclaration))),
+    at(request, token, (scene, _, open) => locations(open, referencesAt(scene, request.context.includeDeclaration))),
   );
   connection.onCodeAction((request, token) =>
-    about(request.textDocument, token, (seat, document) =>
-      actionsFor(seat, document, request, client, editor.isHasty()),
+    about(request.textDocument, token, (open, document) =>
+      actionsFor(open, document, request, client, editor.isHasty()),
     ),
   );
 
-  async function showBuilt({ workbench, file }: Seat, document: TextDocument, position: lsp.Position): Promise<string> {
+  async function showBuilt(
+    { workbench, file }: OpenFile,
+    document: TextDocument,
+    position: lsp.Position,
+  ): Promise<string> {
     // The cursor may be in a comment, or between words.
     const offset = document.offsetAt(position);
     const before = document.getText().slice(0, offset).split("\n");
@@ -126,12 +130,12 @@ export function answerRequests({ connection, documents, client, editor, ready }:
   }
 
   let lastPull = Promise.resolve();
-  async function pull(seat: Seat): Promise<void> {
+  async function pull(open: OpenFile): Promise<void> {
     const progress = await connection.window.createWorkDoneProgress();
     const stopper = new AbortController();
     progress.token.onCancellationRequested(() => stopper.abort());
     progress.begin("kubevet", undefined, "pulling schemas and charts", true);
-    const { hasFailed, lines } = await pullFor(seat, stopper.signal);
+    const { hasFailed, lines } = await pullFor(open, stopper.signal);
     progress.done();
     for (const line of lines) connection.console.log(printable(line));
     editor.tell(hasFailed ? "error" : "info", lines.slice(-3).join("; "));
@@ -141,11 +145,11 @@ export function answerRequests({ connection, documents, client, editor, ready }:
 
   connection.onExecuteCommand(async ({ command, arguments: [uri, position] = [] }) => {
     await ready();
-    const [seat, document] = [editor.seatOf(String(uri)), documents.get(String(uri))];
-    if (!seat || !document) throw refusal(INVALID_PARAMS, "the first argument must be the URI of an open document");
-    if (command === BUILT_COMMAND) return showBuilt(seat, document, position ?? { line: 0, character: 0 });
+    const [open, document] = [editor.openFileOf(String(uri)), documents.get(String(uri))];
+    if (!open || !document) throw refusal(INVALID_PARAMS, "the first argument must be the URI of an open document");
+    if (command === BUILT_COMMAND) return showBuilt(open, document, position ?? { line: 0, character: 0 });
     if (command !== PULL_COMMAND) throw refusal(INVALID_PARAMS, `there is no command ${printable(command)}`);
-    lastPull = lastPull.then(() => pull(seat)).catch((error: unknown) => editor.tell("error", messageOf(error)));
+    lastPull = lastPull.then(() => pull(open)).catch((error: unknown) => editor.tell("error", messageOf(error)));
     await lastPull;
     return null;
   });

@@ -6,8 +6,8 @@ import { Workbench } from "./workbench.ts";
 /** In a folder of its own, so that it has the workspace's config and CRDs, and no neighbours to contradict. */
 const NOT_ON_DISK = ".kubevet-unsaved/document.yaml";
 
-/** Where a document is checked. */
-export interface Seat {
+/** A document, as the file that a workbench checks. */
+export interface OpenFile {
   readonly workbench: Workbench;
   readonly file: string;
   /** The URI of a file that one of the document's findings names. */
@@ -31,7 +31,7 @@ export function pathOf(uri: string): string | undefined {
 export class Workbenches {
   private readonly first: Workbench;
   private readonly folders: readonly Workbench[];
-  private readonly seats = new Map<string, Seat>();
+  private readonly openFiles = new Map<string, OpenFile>();
 
   /** The first folder also takes the files that are in none. */
   constructor([first, ...others]: readonly Options[]) {
@@ -43,34 +43,34 @@ export class Workbenches {
   /** Each, with its open files. */
   all(): Map<Workbench, string[]> {
     const files = new Map(this.folders.map((workbench): [Workbench, string[]] => [workbench, []]));
-    for (const { workbench, file } of this.seats.values())
+    for (const { workbench, file } of this.openFiles.values())
       files.set(workbench, [...(files.get(workbench) ?? []), file]);
     return files;
   }
 
-  seatOf(uri: string): Seat {
-    let seat = this.seats.get(uri);
-    if (!seat) {
+  openFileOf(uri: string): OpenFile {
+    let open = this.openFiles.get(uri);
+    if (!open) {
       const path = uri.endsWith("/") ? undefined : pathOf(uri);
       const file = absolute(this.first.cwd, path ?? NOT_ON_DISK);
       const workbench = path
         ? (this.folders.find(({ cwd }) => isWithin(cwd, file)) ?? this.first)
         : new Workbench({ ...this.first.options, tryAgainst: undefined });
-      seat = { workbench, file, uriOf: (other) => (other === file ? uri : this.uriOf(other)) };
-      this.seats.set(uri, seat);
+      open = { workbench, file, uriOf: (other) => (other === file ? uri : this.uriOf(other)) };
+      this.openFiles.set(uri, open);
     }
-    return seat;
+    return open;
   }
 
   /** Without text, the document was closed. */
   update(uri: string, text?: string): void {
-    const { workbench, file } = this.seatOf(uri);
+    const { workbench, file } = this.openFileOf(uri);
     for (const one of this.folders.includes(workbench) ? this.folders : [workbench]) one.update(file, text);
-    if (text === undefined) this.seats.delete(uri);
+    if (text === undefined) this.openFiles.delete(uri);
   }
 
   /** Editors differ in what they escape, so an open file keeps the editor's spelling. */
   private uriOf(file: string): string {
-    return [...this.seats].find(([, seat]) => seat.file === file)?.[0] ?? pathToFileURL(file).href;
+    return [...this.openFiles].find(([, open]) => open.file === file)?.[0] ?? pathToFileURL(file).href;
   }
 }

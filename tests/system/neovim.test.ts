@@ -75,14 +75,10 @@ test("a key and a name are completed, a field is explained, and a name leads to 
     await("the server", function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
     vim.o.completeopt = "menu,menuone"
     vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)
+    function Await_menu() await("the menu", function() return vim.fn.pumvisible() == 1 end) end
     local function append_and_complete(line)
-      local function accept_once_shown()
-        if vim.fn.pumvisible() == 0 then return vim.defer_fn(accept_once_shown, 20) end
-        vim.api.nvim_input("<C-y><Esc>")
-      end
       vim.fn.append("$", line)
-      accept_once_shown()
-      vim.api.nvim_feedkeys(vim.keycode("GA<C-x><C-o>"), "x!", false)
+      vim.api.nvim_feedkeys(vim.keycode("GA<C-x><C-o><Cmd>lua Await_menu()<CR><C-y><Esc>"), "x", false)
       note(vim.fn.getline("$"))
     end
     append_and_complete("  automountServ")

@@ -167,7 +167,8 @@ function uses(scene: Scene): Destination[] {
   const isOwn = (member: Member): boolean =>
     member.id.file === scene.file &&
     member.id.document === cursor.document &&
-    (!/Generator$/.test(String(cursor.path[0])) || (member.formerly?.at(-1) ?? member.header).name === cursor.text) &&
+    (!String(cursor.path[0]).endsWith("Generator") ||
+      (member.formerly?.at(-1) ?? member.header).name === cursor.text) &&
     isWrittenHere(scene, member.at("metadata", "name"));
   return [...new Set(unitsOf(scene).map(({ cluster }) => cluster))].flatMap((cluster) => {
     const view = referencesIn(project.across.groupOf(project.plan.unitsIn(cluster)));
