@@ -1,4 +1,5 @@
 import { grouped } from "../base/indexing.ts";
+import type { Tree } from "../model/tree.ts";
 import { foldersAbove, shown } from "../model/tree-walk.ts";
 import type { ClusterId } from "../model/unit.ts";
 import type { Graph } from "./graph.ts";
@@ -11,6 +12,9 @@ const NEAR = 3;
 /** So many listed files make it the rule there that a declaration is listed. */
 const PEERS = 3;
 const RETIRED = /(?:^|\/)[._]?(?:archived?|archives|attic|disabled|deprecated|graveyard|retired|unused|old)\//i;
+
+/** It lies in a folder whose name says that it is no longer in use. */
+export const isArchived = (tree: Tree, path: string): boolean => RETIRED.test(shown(tree, path));
 
 /** The order changes no result. It saves following a part that then turns out to be another root's. */
 export function likeliestFirst(parts: readonly PartId[], paths: readonly string[], { tree }: Graph): PartId[] {
@@ -73,7 +77,7 @@ function withoutDormant(roots: readonly Root[], { graph, holders }: Descent): Ro
     (folder) => folder,
   );
 
-  const isRetired = ({ part }: Root): boolean => RETIRED.test(shown(tree, splitPartId(part).path));
+  const isRetired = ({ part }: Root): boolean => isArchived(tree, splitPartId(part).path);
 
   function isDormant(root: Root): boolean {
     const { kind, path } = splitPartId(root.part);

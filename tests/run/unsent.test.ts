@@ -36,3 +36,25 @@ describe("a key that a lone Secret lacks", () => {
   scenario("unless the Secret is another example's", { ...served, "b.yaml": user("b", "certificate") });
   scenario("and the key is no slip", { ...served, "b.yaml": user("b", "tokne") }, warned);
 });
+
+describe("a fault in an archive", () => {
+  const file = ".archive/a/kustomization.yaml";
+  const broken = { [file]: { resources: ["../base"] } };
+  const live = { "cluster/ks.yaml": flux("b", "./apps/b"), "apps/b/a.yaml": deployment() };
+  const alarm = [`${file}: error invalid-kustomization`];
+  scenario("is no alarm beside what Flux applies", { ...broken, ...live }, [], file);
+  scenario("nor in a lone file", { ...live, ".archive/a.yaml": deployment({ imag: "a" }) }, [], ".archive/a.yaml");
+  scenario("but not by a folder's name alone", broken, alarm, file);
+  scenario("nor when Flux applies it", { ...broken, "cluster/ks.yaml": flux("a", "./.archive/a") }, alarm, file);
+});
+
+describe("a word in capitals", () => {
+  const job = { "hack/wipe.yaml": deployment({}, "wipe-NODE") };
+  const script = (word: string, file: string) => ({
+    "hack/run.sh": `cat ${file} | \\\n  sed -e "s/${word}/$1/g" | kubectl apply -f -\n`,
+  });
+  const alarm = ["hack/wipe.yaml: error invalid-name"];
+  scenario("is no alarm when a script replaces it", { ...job, ...script("NODE", "wipe.yaml") });
+  scenario("but not in another file", { ...job, ...script("NODE", "disk-wipe.yaml") }, alarm);
+  scenario("nor when it replaces another", { ...job, ...script("DISK", "wipe.yaml") }, alarm);
+});
