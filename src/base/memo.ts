@@ -60,7 +60,6 @@ export class Memo {
   private readonly topics = new Map<string, Topic>();
   private reader: Set<Node> | undefined;
   private revision = 0;
-  private computations = 0;
 
   /** For a computation that rests on something which cannot be watched, such as a program. It holds for this run only. */
   readonly volatile = this.input(
@@ -206,6 +205,13 @@ export class Memo {
   }
 
   private run<V>(node: Node, compute: () => V, keeps: Keeps<V> | undefined): void {
+    if (!this.storage && this.revision === 0) {
+      // Most such memos never see a change, so reads are noted only after the first, which outdates everything.
+      node.value = compute();
+      node.version = "";
+      node.checkedAt = 0;
+      return;
+    }
     const outer = this.reader;
     const reader = new Set<Node>();
     const known = node.checkedAt === this.revision ? node.version : undefined;
@@ -230,12 +236,8 @@ export class Memo {
     else this.stamp(node, keeps);
   }
 
-  /** Gives a new result its version. Until something has changed, a run with no storage has nothing to compare it with. */
+  /** Gives a new result its version. */
   private stamp<V>(node: Node, keeps: Keeps<V> | undefined): void {
-    if (!this.storage && this.revision === 0) {
-      node.version = String(this.computations++);
-      return;
-    }
     const json = keeps && jsonOf(node.value);
     node.version = digest(json ?? node.seen.join());
     // Past the first changes these are an editor's keystrokes, and to store each one's results would have no end.

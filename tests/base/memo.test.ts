@@ -80,3 +80,17 @@ test("a later run has an index without working it out, and its readers hold whil
   const edited = run({ a: "XY" }, first.saved);
   expect([edited.has("x"), edited.ran]).toEqual([true, ["letters"]]);
 });
+
+test("with no storage, the first change outdates everything, and later ones only what read them", () => {
+  const files: Record<string, string> = { a: "x", b: "yy" };
+  const memo = new Memo();
+  const ran: string[] = [];
+  const read = memo.input("file", (name) => files[name] ?? "", String);
+  const length = memo.define("length", (name) => ran.push(name) && read(name).length, ALWAYS);
+  const total = () => [length("a") + length("b"), ran.splice(0)];
+  expect([total(), memo.refresh(), total()]).toEqual([[3, ["a", "b"]], false, [3, []]]);
+  files.a = "";
+  expect([memo.refresh(), total()]).toEqual([true, [2, ["a", "b"]]]);
+  files.b = "";
+  expect([memo.refresh(), total()]).toEqual([true, [0, ["b"]]]);
+});
