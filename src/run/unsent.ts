@@ -23,9 +23,16 @@ export function excuseUnsent(project: Project, unit: Unit, findings: readonly Tr
   const isLone = source.kind === "file" && source.role === "loose";
   if (findings.length === 0 || applier || !(isLone || source.kind === "kustomization")) return findings;
   const [retired, input] = [asRetired(project, unit), (isLone ? asScriptInput : asToolInput)(project, unit)];
-  return findings.map((finding) =>
+  const excused = findings.map((finding) =>
     finding.severity === "info" ? finding : asUnchecked(finding, retired(finding) ?? input(finding)),
   );
+  return unit.isSwitchedOff ? excused.map(asDormant) : excused;
+}
+
+/** The fault is real, and does no harm until the file is listed again. */
+function asDormant(finding: Traced): Traced {
+  if (finding.severity !== "error") return finding;
+  return { ...finding, severity: "warning", message: `${finding.message}; but a kustomization comments this file out` };
 }
 
 /** A move to an archive breaks relative paths. The folder's name counts only where what is applied is in view. */

@@ -58,3 +58,16 @@ describe("a word in capitals", () => {
   scenario("but not in another file", { ...job, ...script("NODE", "disk-wipe.yaml") }, alarm);
   scenario("nor when it replaces another", { ...job, ...script("DISK", "wipe.yaml") }, alarm);
 });
+
+describe("a fault in a file that is commented out", () => {
+  const files = { "kustomization.yaml": "resources: []\n", "a.yaml": deployment({ imag: "a" }) };
+  const off = {
+    ...files,
+    "kustomization.yaml": "resources:\n  - b.yaml\n  # - a.yaml\n",
+    "b.yaml": deployment({}, "b"),
+  };
+  const listed = { ...off, "all/kustomization.yaml": { resources: ["../a.yaml"] } };
+  scenario("is a warning", off, ["a.yaml: warning unknown-field"], "a.yaml");
+  scenario("but an error when another lists it", listed, ["a.yaml: error unknown-field"], "a.yaml");
+  scenario("or when nothing names it", files, ["a.yaml: error unknown-field"], "a.yaml");
+});
