@@ -9,7 +9,7 @@ import { makeRepository, ROOT } from "../support/run.ts";
 const SEEDS = join(ROOT, "tools/differential/seeds");
 /** Maps whose keys are the author's own. */
 const FREE_KEYS =
-  /(?:^|\.)(?:labels|annotations|matchLabels|selector|nodeSelector|data|binaryData|stringData|limits|requests|hard|capacity|parameters|options|volumeAttributes|max|min|default|defaultRequest|maxLimitRequestRatio|podFixed|overhead|properties|attributes|extra|deprecatedTopology)\./;
+  /(?:^|\.)(?:labels|annotations|matchLabels|selector|nodeSelector|data|binaryData|stringData|limits|requests|hard|capacity|allocatable|parameters|options|volumeAttributes|max|min|default|defaultRequest|maxLimitRequestRatio|podFixed|overhead|properties|attributes|extra|deprecatedTopology)\./;
 
 test("wherever a manifest that the server takes is cut, nothing crashes, and the key that was cut is offered", () => {
   const documents = readdirSync(SEEDS).flatMap((name) => readFileSync(join(SEEDS, name), "utf8").split(/^---\n/m));
