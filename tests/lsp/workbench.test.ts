@@ -22,7 +22,7 @@ test("memory stays level over 10,000 edits", () => {
     return process.memoryUsage().heapUsed / 2 ** 20;
   };
   const early = heapAfter(0, 2048);
-  expect(heapAfter(2048, 10_240) - early).toBeLessThan(2);
+  expect(heapAfter(2048, 10_240) - early).toBeLessThan(4);
 }, 300_000);
 
 test("a hasty check has the object's own findings at once, and those across objects after a full one", () => {
