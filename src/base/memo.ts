@@ -1,18 +1,5 @@
-import { digest } from "./digest.ts";
-
-/** What is kept of one computation between runs. */
-export interface Saved {
-  readonly version: string;
-  /** For each thing that it read, in order: its topic, its key and its version. */
-  readonly reads: readonly string[];
-  /** The result as JSON, where it may be kept. */
-  readonly json: () => string | undefined;
-}
-
-export interface Storage {
-  load(topic: string, key: string): Saved | undefined;
-  store(topic: string, key: string, saved: Saved): void;
-}
+import { hash } from "./digest.ts";
+import type { Entry, MemoLog, NameId } from "./memo-log.ts";
 
 /**
  * Given for a result that is plain JSON, and says whether it may be written to the disk. Either way, those who read such
@@ -36,14 +23,31 @@ interface Node {
   readonly topic: Topic;
   readonly key: string;
   /** Absent while it is not valid. */
-  version: string | undefined;
+  version: number | undefined;
   value: unknown;
-  json: Saved["json"] | undefined;
+  /** For a result of an earlier run. Its reads stay in the log. */
+  saved: Saved | undefined;
+  /** In the memo's own log. */
+  name: NameId | undefined;
   reads: readonly Node[] | undefined;
-  seen: readonly string[];
+  seen: readonly number[];
   checkedAt: number;
   /** Its readers note what it read in its place, which keeps the saved graph small. */
   isInlined: boolean;
+}
+
+/** A log, and what this memo has learnt of its names. */
+interface History {
+  readonly log: MemoLog;
+  readonly inputs: Map<NameId, Node>;
+  /** Each one's version in this revision, or NaN where only a computation can tell. */
+  readonly versions: Map<NameId, number>;
+}
+
+interface Saved {
+  readonly history: History;
+  readonly name: NameId;
+  readonly entry: Entry;
 }
 
 const ABSENT = Symbol("absent");
@@ -53,13 +57,14 @@ const IDLE_REVISIONS = 128;
 
 /**
  * Remembers results together with what each one read. A result holds for as long as those reads give what they gave
- * then: within a run, between an editor's keystrokes, and, with a `Storage`, from one run to the next.
+ * then: within a run, between an editor's keystrokes, and, with a log, from one run to the next.
  * A computation must depend on nothing but its key and what it reads through this memo.
  */
 export class Memo {
   private readonly topics = new Map<string, Topic>();
   private reader: Set<Node> | undefined;
   private revision = 0;
+  private readonly histories: readonly History[];
 
   /** For a computation that rests on something which cannot be watched, such as a program. It holds for this run only. */
   readonly volatile = this.input(
@@ -68,14 +73,20 @@ export class Memo {
     () => `${Date.now()}-${Math.random()}`,
   ).bind(undefined, "");
 
-  constructor(private readonly storage?: Storage) {}
+  /** New results go to `log`. What that lacks is looked for in `borrowed`, which another memo writes. */
+  constructor(
+    private readonly log?: MemoLog,
+    borrowed?: MemoLog,
+  ) {
+    this.histories = [log, borrowed].flatMap((it) => (it ? { log: it, inputs: new Map(), versions: new Map() } : []));
+  }
 
   /** Something from outside. It is read once, and again by `refresh`. Its version covers whatever it reads in turn. */
   input<V>(name: string, read: (key: string) => V, versionOf: (value: V, key: string) => string): (key: string) => V {
     const topic = this.topicOf(name);
     const update = (node: Node): void => {
       node.value = read(node.key);
-      node.version = versionOf(node.value as V, node.key);
+      node.version = hash(versionOf(node.value as V, node.key));
     };
     Object.assign(topic, { isInput: true, update });
     return (key) => {
@@ -110,7 +121,8 @@ export class Memo {
   get<V>(name: string, key: string, compute: () => V, keeps?: Keeps<V>): V {
     const node = nodeOf(this.topicOf(name), key);
     const isAtHand = (keeps || node.value !== ABSENT) && this.holds(node);
-    const json = isAtHand && node.value === ABSENT ? node.json?.() : undefined;
+    const saved = isAtHand && node.value === ABSENT ? node.saved : undefined;
+    const json = saved?.history.log.jsonOf(saved.name, saved.entry);
     if (json !== undefined) node.value = JSON.parse(json);
     if (!isAtHand || node.value === ABSENT) this.run(node, compute, keeps);
     if (node.isInlined) for (const read of node.reads ?? []) this.reader?.add(read);
@@ -141,8 +153,10 @@ export class Memo {
         hasChanged = this.versionOf(node) !== before || hasChanged;
       }
     }
-    if (hasChanged && ++this.revision % IDLE_REVISIONS === 0) this.forgetIdle();
-    return hasChanged;
+    if (!hasChanged) return false;
+    for (const { versions } of this.histories) versions.clear();
+    if (++this.revision % IDLE_REVISIONS === 0) this.forgetIdle();
+    return true;
   }
 
   private topicOf(name: string): Topic {
@@ -157,17 +171,57 @@ export class Memo {
   /** The reads are tried in their order, so that none is made which the computation would no longer make. */
   private holds(node: Node): boolean {
     if (node.checkedAt === this.revision) return node.version !== undefined;
-    if (!node.reads) this.load(node);
-    const { version, reads, seen } = node;
+    if (!node.reads && !node.saved) this.load(node);
+    const { version, reads, seen, saved } = node;
     node.checkedAt = this.revision;
     node.version = undefined;
-    if (!reads) return false;
-    for (let at = 0; at < reads.length; at++) if (this.versionOf(reads[at] as Node) !== seen[at]) return false;
+    if (reads) {
+      for (let at = 0; at < reads.length; at++) if (this.versionOf(reads[at] as Node) !== seen[at]) return false;
+    } else if (!saved || !this.holdsAsSaved(saved)) {
+      return false;
+    }
     node.version = version;
     return version !== undefined;
   }
 
-  private versionOf(node: Node): string | undefined {
+  /** A read gets a node only if something beneath it has changed, since it may yet come out the same. */
+  private holdsAsSaved({ history, entry }: Saved): boolean {
+    const { log } = history;
+    for (let at = 0, count = log.readCount(entry); at < count; at++) {
+      const name = log.nameRead(entry, at);
+      const seen = log.versionRead(entry, at);
+      if (this.versionIn(history, name) !== seen && this.versionOf(this.nodeIn(log, name)) !== seen) return false;
+    }
+    return true;
+  }
+
+  /** Follows the log down to the inputs, and computes nothing. */
+  private versionIn(history: History, name: NameId): number {
+    const { log, inputs, versions } = history;
+    let version = versions.get(name);
+    if (version !== undefined) return version;
+    versions.set(name, Number.NaN);
+    const entry = log.entryOf(name);
+    if (entry === undefined) {
+      const node = inputs.get(name) ?? this.nodeIn(log, name);
+      if (!node.topic.isInput) return Number.NaN;
+      inputs.set(name, node);
+      version = this.versionOf(node) ?? Number.NaN;
+    } else {
+      for (let at = 0, count = log.readCount(entry); at < count; at++) {
+        if (this.versionIn(history, log.nameRead(entry, at)) !== log.versionRead(entry, at)) return Number.NaN;
+      }
+      version = log.versionOf(entry);
+    }
+    versions.set(name, version);
+    return version;
+  }
+
+  private nodeIn(log: MemoLog, name: NameId): Node {
+    return nodeOf(this.topicOf(log.topicOf(name)), log.keyOf(name));
+  }
+
+  private versionOf(node: Node): number | undefined {
     const { isInput, update } = node.topic;
     if (isInput ? node.version !== undefined : this.holds(node)) return node.version;
     try {
@@ -189,26 +243,26 @@ export class Memo {
   }
 
   private load(node: Node): void {
-    const saved = this.storage?.load(node.topic.name, node.key);
-    if (!saved) return;
-    const reads = Array<Node>(Math.floor(saved.reads.length / 3));
-    const seen = Array<string>(reads.length);
-    for (let at = 0; at < reads.length; at++) {
-      reads[at] = nodeOf(this.topicOf(saved.reads[3 * at] ?? ""), saved.reads[3 * at + 1] ?? "");
-      seen[at] = saved.reads[3 * at + 2] ?? "";
+    for (const history of this.histories) {
+      const { log } = history;
+      const name = log.find(node.topic.name, node.key);
+      const entry = name === undefined ? undefined : log.entryOf(name);
+      if (name === undefined || entry === undefined) continue;
+      node.saved = { history, name, entry };
+      node.version = log.versionOf(entry);
+      node.isInlined = mayBeInlined(node.topic, log.readCount(entry));
+      if (!node.isInlined) return;
+      node.reads = Array.from({ length: log.readCount(entry) }, (_, at) => this.nodeIn(log, log.nameRead(entry, at)));
+      node.seen = node.reads.map((_, at) => log.versionRead(entry, at));
+      return;
     }
-    node.version = saved.version;
-    node.json = saved.json;
-    node.reads = reads;
-    node.seen = seen;
-    node.isInlined = mayBeInlined(node);
   }
 
   private run<V>(node: Node, compute: () => V, keeps: Keeps<V> | undefined): void {
-    if (!this.storage && this.revision === 0) {
+    if (!this.log && this.revision === 0) {
       // Most such memos never see a change, so reads are noted only after the first, which outdates everything.
       node.value = compute();
-      node.version = "";
+      node.version = 0;
       node.checkedAt = 0;
       return;
     }
@@ -227,25 +281,25 @@ export class Memo {
     }
     const reads = [...reader];
     node.value = value;
-    node.json = undefined;
+    node.saved = undefined;
     node.reads = reads;
-    node.seen = reads.map(({ version }) => version ?? "");
+    node.seen = reads.map(({ version }) => version ?? Number.NaN);
     node.checkedAt = this.revision;
-    node.isInlined = mayBeInlined(node);
-    if (known !== undefined || (node.isInlined && !keeps)) node.version = known ?? "";
+    node.isInlined = mayBeInlined(node.topic, reads.length);
+    if (known !== undefined || (node.isInlined && !keeps)) node.version = known ?? 0;
     else this.stamp(node, keeps);
   }
 
   /** Gives a new result its version. */
   private stamp<V>(node: Node, keeps: Keeps<V> | undefined): void {
     const json = keeps && jsonOf(node.value);
-    node.version = digest(json ?? node.seen.join());
+    node.version = hash(json ?? Float64Array.from(node.seen));
     // Past the first changes these are an editor's keystrokes, and to store each one's results would have no end.
-    if (!this.storage || this.revision >= IDLE_REVISIONS) return;
-    const reads: string[] = [];
-    for (const { topic, key, version = "" } of node.reads ?? []) reads.push(topic.name, key, version);
+    const { log } = this;
+    if (!log || this.revision >= IDLE_REVISIONS) return;
+    const nameOf = (it: Node): NameId => (it.name ??= log.nameOf(it.topic.name, it.key));
     const kept = keeps?.(node.value as V) ? json : undefined;
-    this.storage.store(node.topic.name, node.key, { version: node.version, reads, json: () => kept });
+    log.add(nameOf(node), node.version, node.reads?.map(nameOf) ?? [], node.seen, kept);
   }
 
   private forgetIdle(): void {
@@ -264,7 +318,8 @@ function nodeOf(topic: Topic, key: string): Node {
       key,
       version: undefined,
       value: ABSENT,
-      json: undefined,
+      saved: undefined,
+      name: undefined,
       reads: undefined,
       seen: NO_VERSIONS,
       checkedAt: -1,
@@ -276,11 +331,11 @@ function nodeOf(topic: Topic, key: string): Node {
 }
 
 /** One that can be tried again from its key stays a step of its own, since it may come out the same. */
-function mayBeInlined({ topic, reads = [] }: Node): boolean {
-  return !topic.update && (topic.isInlined === true || reads.length <= MOST_INLINED_READS);
+function mayBeInlined(topic: Topic, reads: number): boolean {
+  return !topic.update && (topic.isInlined === true || reads <= MOST_INLINED_READS);
 }
 
-const NO_VERSIONS: readonly string[] = [];
+const NO_VERSIONS: readonly number[] = [];
 
 /** Nothing for a value that holds a `bigint`, which JSON would not give back. */
 function jsonOf(value: unknown): string | undefined {

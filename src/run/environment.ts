@@ -3,6 +3,7 @@ import { stringify } from "../base/json.ts";
 import type { Settings } from "../config/settings.ts";
 import { loadRules } from "../config/user-rules.ts";
 import type { Rulebook } from "../engine/rulebook.ts";
+import type { Watch } from "../schemas/located.ts";
 import type { FileTree } from "../system/file-tree.ts";
 import { openSchemas, type Schemas } from "./schemas.ts";
 
@@ -16,9 +17,9 @@ export interface Environment extends Schemas {
   fetchMissing(): Promise<boolean>;
 }
 
-export function openEnvironment(settings: Settings, tree: FileTree, cwd: string): Environment {
+export function openEnvironment(settings: Settings, tree: FileTree, cwd: string, watch: Watch): Environment {
   const { rulebook, sources } = loadRules(settings, cwd);
-  const schemas = openSchemas(settings, tree);
+  const schemas = openSchemas(settings, tree, watch);
   const { release, stored } = schemas;
   const { config, severities, allowDeletion: _allowed, ...plain } = settings;
   let fingerprint: string | undefined;

@@ -2,6 +2,7 @@ import { folderOf } from "../base/paths.ts";
 import type { ConfigSearch } from "../config/search.ts";
 import type { Settings } from "../config/settings.ts";
 import type { ApplierName } from "../model/applier.ts";
+import { DISK } from "../system/disk.ts";
 import type { FileTree } from "../system/file-tree.ts";
 import { type Environment, openEnvironment } from "./environment.ts";
 
@@ -21,11 +22,13 @@ export function openFileSettings(tree: FileTree, first: ConfigSearch, cwd: strin
   let environments = new Map<Settings, Environment>();
   let earlier: readonly Environment[] = [];
   const of = (file: string): Settings => configs.profileIn(folderOf(file)).settingsOf(file);
+  // These lie on the disk, whichever commit the tree is of.
+  const watch = tree.memo.input("schema-file", (path) => DISK.status(path)?.stamp ?? "", String);
   const environmentFor = (file: string): Environment => {
     const settings = of(file);
     let environment = environments.get(settings);
     if (!environment) {
-      const opened = openEnvironment(settings, tree, cwd);
+      const opened = openEnvironment(settings, tree, cwd, watch);
       // An earlier one has its schemas compiled.
       environment = earlier.find((other) => other.fingerprint() === opened.fingerprint()) ?? opened;
       environments.set(settings, environment);

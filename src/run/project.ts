@@ -37,7 +37,7 @@ export function openProject(
 ): Project {
   // Nothing that rests on a program could be used again.
   const cache = isCached && !site.render ? openCache(nameOf(site)) : undefined;
-  const tree = new FileTree(site.root, site.reach, new Memo(cache));
+  const tree = new FileTree(site.root, site.reach, new Memo(cache?.log));
   const open = (one: FileTree): Repository => openRepository(one, openFileSettings(one, configs, cwd), site, cwd);
   const repository = open(tree);
   const each = openEachCheck(repository);

@@ -4,6 +4,7 @@ import { configPath, type Settings } from "../config/settings.ts";
 import type { KubernetesRelease, SchemaSource } from "../model/schema.ts";
 import { type NamedVersion, readClusterSetup } from "../plan/cluster-setup.ts";
 import { BUNDLED_MINORS, bundledSchemas, TESTED_MINOR } from "../schemas/bundled.ts";
+import type { Watch } from "../schemas/located.ts";
 import { type SchemaSettings, storedSchemas } from "../schemas/sources.ts";
 import type { FileTree } from "../system/file-tree.ts";
 
@@ -48,9 +49,9 @@ export function namedVersions(tree: FileTree): NamedVersion[] {
   return telling.toSorted((a, b) => a.minor - b.minor);
 }
 
-export function openSchemas(settings: Settings, tree: FileTree): Schemas {
+export function openSchemas(settings: Settings, tree: FileTree, watch: Watch): Schemas {
   const asked = settings.version?.minor ?? Math.min(namedVersions(tree).at(-1)?.minor ?? TESTED_MINOR, NEWEST);
-  const stored = storedSchemas(schemaSettings(settings, tree.root, asked));
+  const stored = storedSchemas(schemaSettings(settings, tree.root, asked), watch);
   const builtin = stored.builtin ?? BUNDLED.get(Math.min(asked, NEWEST));
   if (!builtin) {
     throw new UsageError(

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, type Stats, statSync } from "node:fs";
-import { join, parse, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { digest } from "../base/digest.ts";
 import { causeOf, messageOf, UsageError } from "../base/errors.ts";
 import { absolute, inFolder } from "../base/paths.ts";
@@ -44,10 +44,27 @@ function templatesOf(locations: readonly string[], release: string): Template[] 
   return locations.filter((text) => text !== "default").map((text) => locationTemplate(text, release));
 }
 
+/** Changes whenever that file or folder does. Whoever asks for it rests on it. */
+export type Watch = (path: string) => string;
+
+interface Answer {
+  /** Where the local templates would have it. */
+  readonly paths: readonly string[];
+  stamp?: string;
+  kind?: KindSchema;
+}
+
 /** The schemas of `--schema-location`. The first template that has a kind gives it. */
-export function locatedSchemas(locations: readonly string[], release: string, projectRoot: string): LocatedSchemas {
+export function locatedSchemas(
+  locations: readonly string[],
+  release: string,
+  projectRoot: string,
+  watch: Watch,
+): LocatedSchemas {
   const templates = templatesOf(locations, release);
-  const found = new Map<string, KindSchema | undefined>();
+  const localPathsOf = (name: KindName): string[] =>
+    templates.filter((template) => !isUrl(template)).map((template) => resolve(fillTemplate(template, name)));
+  const found = new Map<string, Answer>();
   const asked = new Map<string, KindName>();
   let fingerprint: string | undefined;
   for (const [url, { until }] of uncached) if (until < Date.now()) uncached.delete(url);
@@ -74,16 +91,19 @@ export function locatedSchemas(locations: readonly string[], release: string, pr
 
   return {
     find(name) {
-      if (templates.length === 0) return undefined;
+      if (templates.length === 0 || !isCustomName(name) || isBuiltinGroup(name.group)) return undefined;
       const key = keyOf(name);
-      if (!found.has(key)) found.set(key, isCustomName(name) && !isBuiltinGroup(name.group) ? lookUp(name) : undefined);
-      return found.get(key);
+      const answer = found.get(key) ?? { paths: localPathsOf(name) };
+      const stamp = answer.paths.map((path) => watch(path)).join();
+      if (stamp !== answer.stamp) found.set(key, Object.assign(answer, { kind: lookUp(name), stamp }));
+      return answer.kind;
     },
     // A location cannot be listed, and its file names have lost the kinds' capitals.
     names: () => [],
     nearKinds(name) {
       if (!isCustomName(name)) return [];
       const any = { ...name, kind: ANY_KIND };
+      for (const path of localPathsOf(any)) watch(dirname(path));
       const pathOf = (template: Template): string =>
         isUrl(template) ? join(cacheFolderOf(template), fileOfKey(keyOf(any))) : fillTemplate(template, any);
       return templates.flatMap((template) => nearKindsAt(pathOf(template), name.kind));
@@ -94,7 +114,8 @@ export function locatedSchemas(locations: readonly string[], release: string, pr
       return failures.length > 0 ? [`a schema location failed: ${failures.sort()[0]}${others}`] : [];
     },
     // A result that rests on a failed download must not be reused, or the next check would not try again.
-    fingerprint: () => (fingerprint ??= templates.map(stateOf).join() + (ownUncached().length ? Math.random() : "")),
+    fingerprint: () =>
+      (fingerprint ??= templates.filter(isUrl).map(stateOf).join() + (ownUncached().length ? Math.random() : "")),
     async fetchMissing() {
       if (asked.size === 0) return false;
       const names = [...asked.values()];
@@ -187,14 +208,11 @@ function isExpired({ size, mtimeMs }: Stats): boolean {
   return size === NOT_THERE.length && Date.now() - mtimeMs > NOT_THERE_MS;
 }
 
-/** A digest of the size and time of every file that a template could name. */
+/** A digest of the size and time of all that has been downloaded for a URL. */
 function stateOf(template: Template): string {
-  const pattern = isUrl(template) ? join(cacheFolderOf(template), "{{}}", "{{}}.json") : resolve(template);
-  const { root } = parse(pattern);
-  let paths = [root];
-  for (const segment of pattern.slice(root.length).split(sep)) {
-    paths = paths.flatMap((folder) => namesLike(folder, segment).map((name) => inFolder(folder, name)));
-  }
+  const paths = pathsIn(cacheFolderOf(template))
+    .flatMap(pathsIn)
+    .filter((path) => path.endsWith(".json"));
   const states = paths.map((path) => {
     const stats = statOf(path);
     return stats && !isExpired(stats) ? `${path} ${stats.size} ${stats.ctimeMs}` : "";
@@ -202,11 +220,9 @@ function stateOf(template: Template): string {
   return digest([template, ...states].join("\n"));
 }
 
-function namesLike(folder: string, segment: string): string[] {
-  if (!segment.includes("{{")) return [segment];
-  const [start, end] = [segment.slice(0, segment.indexOf("{{")), segment.slice(segment.lastIndexOf("}}") + 2)];
+function pathsIn(folder: string): string[] {
   try {
-    return readdirSync(folder).filter((name) => !name.startsWith(".") && name.startsWith(start) && name.endsWith(end));
+    return readdirSync(folder).flatMap((name) => (name.startsWith(".") ? [] : inFolder(folder, name)));
   } catch {
     return [];
   }

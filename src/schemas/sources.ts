@@ -10,7 +10,7 @@ import { pulledCharts } from "./charts/stored.ts";
 import { kindOfFile } from "./kind-file.ts";
 import { fileOfKey, keyOf, nameOfKey } from "./kind-key.ts";
 import { BUILTIN_FOLDER, chartFolder, checkStoreFormat, folderOf } from "./layout.ts";
-import { locatedSchemas } from "./located.ts";
+import { locatedSchemas, type Watch } from "./located.ts";
 import { LOCK_NAME, type Lock, labelOf, pinnedSet, readLock, type SchemaSet, setsOf } from "./lock.ts";
 
 export interface SchemaSettings extends StoreSettings {
@@ -31,14 +31,14 @@ interface StoredSchemas {
   readonly located: SchemaSource;
   readonly pulled: SchemaSource;
   readonly charts: PulledCharts;
-  /** Changes whenever an answer may, `fetchMissing` included. */
+  /** Changes whenever an answer may, `fetchMissing` included, but for the files that are watched. */
   readonly fingerprint: string;
   readonly notes: readonly string[];
   /** Fetches what `located` was asked for over HTTP. True: check again. */
   fetchMissing(): Promise<boolean>;
 }
 
-export function storedSchemas(settings: SchemaSettings): StoredSchemas {
+export function storedSchemas(settings: SchemaSettings, watch: Watch): StoredSchemas {
   const lock = readLock(settings.projectRoot);
   const inUse = setsInUse(lock, settings.pins);
   const root = inUse.length + lock.charts.size > 0 ? storeRoot(settings) : "";
@@ -46,7 +46,7 @@ export function storedSchemas(settings: SchemaSettings): StoredSchemas {
   const present = inUse.filter((set) => existsSync(folderOf(root, set)));
   const absent = inUse.filter((set) => !present.includes(set));
   const notes = absent.length > 0 ? [lackNote(absent)] : [];
-  const located = locatedSchemas(settings.schemaLocations, releaseOf(settings), settings.projectRoot);
+  const located = locatedSchemas(settings.schemaLocations, releaseOf(settings), settings.projectRoot, watch);
   const cluster = present.find((set) => set.builtin?.minor === settings.minor);
   const pulled = present.filter((set) => set.source.type === "catalog");
   const added = present.filter((set) => set.source.type !== "catalog");

@@ -1,103 +1,55 @@
-import { isAscii } from "node:buffer";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { digest, digestOf } from "../base/digest.ts";
-import { memoised } from "../base/lazy.ts";
-import type { Saved, Storage } from "../base/memo.ts";
-import { inFolder } from "../base/paths.ts";
+import { type Annex, MemoLog } from "../base/memo-log.ts";
 import { writeAtomically } from "./atomic.ts";
 import { statOf } from "./file-state.ts";
 import { cacheHome } from "./user-folders.ts";
 
-const NEWLINE = 10;
 const KEEP_MS = 30 * 24 * 3600 * 1000;
-/** A run of one file rewrites one of each topic's shards. */
-const SHARDS = 8;
-/** A larger result, such as a CRD, has a file of its own, so that only those who want it read it. */
-const LARGEST_INLINE = 16 * 1024;
-/** Past this, a shard loses the entries that were written longest ago. */
-const MOST_ENTRIES = 30_000;
-const APART = "@";
-/** JSON holds none of these, and no sane path does. */
-const FIELD = "\u0001";
-const ENTRY = "\u0002";
-/** Most results are about one file, and read that file. */
-const OWN_KEY = "\u0003";
+const LOG = "log";
+/** An empty file, whose time says when the folder was begun. */
+const BIRTH = "begun";
+/** A multiple of 8, so that the log's numbers can be used where they lie. */
+const HEADER_LENGTH = 32;
 
 /** A memo's results from earlier runs. Whatever goes wrong with it, the answer is a miss. */
-export interface Cache extends Storage {
+export interface Cache {
+  readonly log: MemoLog;
   save(): void;
 }
 
-interface Shard {
-  /** By key: the version, the reads and the result. */
-  readonly entries: Map<string, string>;
-  isChanged: boolean;
-}
-
-/** One folder for each `name`. Another build of kubevet reads its files as empty. */
+/** One folder for each `name` and installation. A new build begins it anew, as does age, since nothing else takes from it. */
 export function openCache(name: string): Cache {
-  const folder = join(cacheHome(), "repositories", digest(name));
+  const folder = join(cacheHome(), "repositories", digest(`${__filename} ${name}`));
   const build = buildId();
-  const shards = new Map<string, Shard>();
-  const shardsOf = memoised((_topic: string): Shard[] => []);
-  const large = new Map<string, string>();
-  const shardOf = (topic: string, key: string): Shard => {
-    const own = shardsOf(topic);
-    const place = hashOf(key) % SHARDS;
-    let shard = own[place];
-    if (!shard) {
-      const id = `${topic}-${place}`;
-      shard = { entries: entriesOf(readChecked(inFolder(folder, id), build)), isChanged: false };
-      own[place] = shard;
-      shards.set(id, shard);
-    }
-    return shard;
+  const unwritten = new Map<string, { version: number; json: string }>();
+  const pathOf = (topic: string, key: string): string => join(folder, `${topic}@${digest(key)}`);
+  const annex: Annex = {
+    read(topic, key, version) {
+      const waiting = unwritten.get(pathOf(topic, key));
+      if (waiting?.version === version) return waiting.json;
+      return readChecked(pathOf(topic, key), `${build} ${version}`)?.toString();
+    },
+    write: (topic, key, version, json) => void unwritten.set(pathOf(topic, key), { version, json }),
   };
-  const apartName = (topic: string, key: string): string => `${topic}@${digest(key)}`;
+  const saved = isOld(join(folder, BIRTH)) ? undefined : readChecked(join(folder, LOG), build);
+  const log = new MemoLog(saved, annex);
+  let isBegun = saved !== undefined;
   return {
-    load(topic, key): Saved | undefined {
-      const entry = shardOf(topic, key).entries.get(key);
-      if (entry === undefined) return undefined;
-      const readsAt = entry.indexOf(FIELD) + 1;
-      const jsonAt = entry.indexOf(FIELD, readsAt) + 1;
-      const version = entry.slice(0, readsAt - 1);
-      const json = (): string | undefined => {
-        if (entry[jsonAt] !== APART) return entry.slice(jsonAt) || undefined;
-        const text = readChecked(join(folder, apartName(topic, key)), build);
-        return text?.startsWith(`${version} `) ? text.slice(version.length + 1) : undefined;
-      };
-      return { version, reads: readsAt + 1 < jsonAt ? partsOf(entry.slice(readsAt, jsonAt - 1), key) : [], json };
-    },
-    store(topic, key, { version, reads, json }) {
-      const written = key + reads.join();
-      if (written.includes(FIELD) || written.includes(ENTRY) || written.includes(OWN_KEY)) return;
-      const readsText = reads.map((part) => (part === key ? OWN_KEY : part)).join("\0");
-      const text = json() ?? "";
-      const isLarge = text.length > LARGEST_INLINE;
-      if (isLarge) large.set(apartName(topic, key), `${version} ${text}`);
-      const shard = shardOf(topic, key);
-      const entry = version + FIELD + readsText + FIELD + (isLarge ? APART : text);
-      if (!isLarge && shard.entries.get(key) === entry) return;
-      shard.entries.delete(key);
-      shard.entries.set(key, entry);
-      shard.isChanged = true;
-    },
+    log,
     save() {
-      const changed = [...shards].filter(([, { isChanged }]) => isChanged);
-      if (changed.length === 0) return;
+      if (!log.isChanged && unwritten.size === 0) return;
       try {
-        if (mkdirSync(folder, { recursive: true, mode: 0o700 })) removeIdleFolders(join(folder, ".."));
-        for (const [id, text] of large) writeChecked(join(folder, id), build, text);
-        large.clear();
-        for (const [id, shard] of changed) {
-          const lines = Array.from(shard.entries, ([key, entry]) => key + FIELD + entry);
-          writeChecked(join(folder, id), build, lines.slice(-MOST_ENTRIES).join(ENTRY));
-          shard.isChanged = false;
-        }
+        if (!isBegun) begin(folder);
+        isBegun = true;
+        for (const [path, { version, json }] of unwritten) writeChecked(path, `${build} ${version}`, Buffer.from(json));
+        if (log.isChanged) writeChecked(join(folder, LOG), build, log.toBytes());
+        log.isChanged = false;
       } catch {
         // A read-only or full disk only makes the next run slower.
       }
+      unwritten.clear();
     },
   };
 }
@@ -108,55 +60,37 @@ function buildId(): string {
   return `${stats?.size}:${stats?.ctimeMs}`;
 }
 
-/** Keys are mostly paths, which differ near their ends. */
-function hashOf(key: string): number {
-  let hash = key.length;
-  for (let at = key.length - 1, left = 12; at >= 0 && left > 0; at -= 3, left--) hash += key.charCodeAt(at);
-  return hash;
-}
-
-function partsOf(reads: string, key: string): string[] {
-  const parts = reads.split("\0");
-  for (let at = 0; at < parts.length; at++) if (parts[at] === OWN_KEY) parts[at] = key;
-  return parts;
-}
-
-function entriesOf(text = ""): Map<string, string> {
-  const entries = new Map<string, string>();
-  for (let start = 0, end = 0; start < text.length; start = end + 1) {
-    const keyEnd = Math.max(text.indexOf(FIELD, start), start);
-    end = text.indexOf(ENTRY, keyEnd);
-    if (end < 0) end = text.length;
-    entries.set(text.slice(start, keyEnd), text.slice(keyEnd + 1, end));
-  }
-  return entries;
-}
-
-/** The first line names the build, and holds the digest of the rest. */
-function readChecked(path: string, build: string): string | undefined {
+/** The header holds a digest of what the file is for, and one of the rest. */
+function readChecked(path: string, purpose: string): Buffer | undefined {
   let bytes: Buffer;
   try {
     bytes = readFileSync(path);
   } catch {
     return undefined;
   }
-  const body = bytes.subarray(bytes.indexOf(NEWLINE) + 1);
-  if (bytes.toString("latin1", 0, bytes.length - body.length) !== headerFor(build, body)) return undefined;
-  return body.toString(isAscii(body) ? "latin1" : "utf8");
+  const body = bytes.subarray(HEADER_LENGTH);
+  return bytes.toString("latin1", 0, HEADER_LENGTH) === headerFor(purpose, body) ? body : undefined;
 }
 
-function writeChecked(path: string, build: string, text: string): void {
-  const body = Buffer.from(text);
-  writeAtomically(path, Buffer.concat([Buffer.from(headerFor(build, body)), body]));
+function writeChecked(path: string, purpose: string, body: Buffer): void {
+  writeAtomically(path, Buffer.concat([Buffer.from(headerFor(purpose, body)), body]));
 }
 
-function headerFor(build: string, body: Uint8Array): string {
-  return `${build} ${digestOf(body)}\n`;
+function headerFor(purpose: string, body: Uint8Array): string {
+  return `${digest(purpose)} ${digestOf(body)}`.padEnd(HEADER_LENGTH);
 }
 
-function removeIdleFolders(parent: string): void {
-  for (const name of readdirSync(parent)) {
-    const written = statOf(join(parent, name))?.mtimeMs ?? Infinity;
-    if (written < Date.now() - KEEP_MS) rmSync(join(parent, name), { recursive: true, force: true });
+/** Also removes the folders of repositories that are no longer checked. */
+function begin(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeAtomically(join(folder, BIRTH), "");
+  for (const name of readdirSync(join(folder, ".."))) {
+    const other = join(folder, "..", name);
+    if (statOf(other) && isOld(other)) rmSync(other, { recursive: true, force: true });
   }
+}
+
+function isOld(path: string): boolean {
+  return (statOf(path)?.mtimeMs ?? 0) < Date.now() - KEEP_MS;
 }

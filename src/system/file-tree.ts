@@ -240,7 +240,7 @@ export class FileTree implements Tree {
 function versionOfListing({ names, entries, problem = "" }: SortedListing): string {
   let text = problem;
   for (const name of names) text += entries.get(name) === "file" ? `/${name}` : `/${name}\0${entries.get(name)}`;
-  return digest(text);
+  return text;
 }
 
 function versionOfStatus(status: Status | undefined): string {
@@ -248,7 +248,7 @@ function versionOfStatus(status: Status | undefined): string {
 }
 
 function versionOfFiles(files: ReadonlySet<string>): string {
-  return digest([...files].sort(compareText).join("\0"));
+  return [...files].sort(compareText).join("\0");
 }
 
 function kindsWrittenIn(text: string): string[] {

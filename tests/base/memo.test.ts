@@ -1,11 +1,12 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ALWAYS, Memo, NEVER, type Saved } from "../../src/base/memo.ts";
+import { ALWAYS, Memo, NEVER } from "../../src/base/memo.ts";
+import { MemoLog } from "../../src/base/memo-log.ts";
 
-function openCase(files: Record<string, string>, saved = new Map<string, Saved>(), keeps = ALWAYS) {
-  const memo = new Memo({
-    load: (topic, key) => saved.get(`${topic} ${key}`),
-    store: (topic, key, entry) => void saved.set(`${topic} ${key}`, entry),
-  });
+/** With an earlier run's log, it is a later run, which reads that from a file. */
+function openCase(files: Record<string, string>, earlier?: MemoLog, keeps = ALWAYS, borrowed?: MemoLog) {
+  const saved = new MemoLog(earlier?.toBytes());
+  const memo = new Memo(saved, borrowed);
   const ran: string[] = [];
   const read = memo.input(
     "file",
@@ -43,7 +44,11 @@ test("a later run computes only what has changed", () => {
 test("a result that may not be kept is not written, and its readers still hold", () => {
   const first = openCase({ a: "x", b: "yy" }, undefined, NEVER);
   first.total();
-  expect([first.saved.get("length a")?.json(), first.saved.get("total ")?.json()]).toEqual([undefined, "3"]);
+  const jsonOf = (topic: string, key: string) => {
+    const name = first.saved.nameOf(topic, key);
+    return first.saved.jsonOf(name, first.saved.entryOf(name) as number);
+  };
+  expect([jsonOf("length", "a"), jsonOf("total", "")]).toEqual([undefined, "3"]);
   const second = openCase({ a: "z", b: "yy" }, first.saved, NEVER);
   expect([second.total(), second.ran()]).toEqual([3, ["length a"]]);
 });
@@ -61,7 +66,7 @@ test("an input that fails is met by its readers, until it is mended", () => {
 });
 
 test("a later run has an index without working it out, and its readers hold while it comes out the same", () => {
-  const run = (files: Record<string, string>, saved?: Map<string, Saved>) => {
+  const run = (files: Record<string, string>, saved?: MemoLog) => {
     const opened = openCase(files, saved);
     const ran: string[] = [];
     const read = opened.memo.input("text", (name) => files[name] ?? "", String);
@@ -93,4 +98,49 @@ test("with no storage, the first change outdates everything, and later ones only
   expect([memo.refresh(), total()]).toEqual([true, [2, ["a", "b"]]]);
   files.b = "";
   expect([memo.refresh(), total()]).toEqual([true, [0, ["b"]]]);
+});
+
+test("a borrowed log spares work, and is not written", () => {
+  const now = openCase({ a: "x", b: "yy" });
+  now.total();
+  const before = now.saved.toBytes();
+  const earlier = openCase({ a: "", b: "yy" }, undefined, ALWAYS, now.saved);
+  expect([earlier.total(), earlier.ran()]).toEqual([2, ["length a", "total"]]);
+  expect(now.saved.toBytes()).toEqual(before);
+});
+
+test("the log does not grow with the runs, and loses nothing that holds", () => {
+  let saved: MemoLog | undefined;
+  const sizes = Array.from({ length: 50 }, (_, round) => {
+    const run = openCase({ a: "é".repeat(round), b: "yy" }, saved);
+    expect([run.total(), run.ran().includes("length b")]).toEqual([round + 2, round === 0]);
+    saved = run.saved;
+    return saved.toBytes().length;
+  });
+  expect(Math.max(...sizes)).toBeLessThan(2 * sizes[0]);
+});
+
+test("edits, restarts and two memos on one log give what a new memo would", () => {
+  const step = fc.record({
+    side: fc.constantFrom(0, 1),
+    file: fc.constantFrom("a", "b"),
+    text: fc.constantFrom("", "x", "y", "xx"),
+    restarts: fc.boolean(),
+  });
+  const property = fc.property(fc.array(step, { maxLength: 30, size: "max" }), fc.boolean(), (steps, isKept) => {
+    const keeps = isKept ? ALWAYS : NEVER;
+    const files = [0, 1].map(() => ({ a: "", b: "" }));
+    const open = (logs: MemoLog[]) => {
+      const now = openCase(files[0], logs[0], keeps);
+      return [now, openCase(files[1], logs[1], keeps, now.saved)];
+    };
+    let runs = open([]);
+    for (const { side, file, text, restarts } of steps) {
+      files[side][file] = text;
+      if (restarts) runs = open(runs.map(({ saved }) => saved));
+      else runs[side].memo.refresh();
+      expect(runs[side].total()).toBe(files[side].a.length + files[side].b.length);
+    }
+  });
+  fc.assert(property, { seed: 17, numRuns: 300 });
 });

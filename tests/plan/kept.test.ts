@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { digestOf } from "../../src/base/digest.ts";
-import { Memo, type Saved } from "../../src/base/memo.ts";
+import { Memo } from "../../src/base/memo.ts";
+import { MemoLog } from "../../src/base/memo-log.ts";
 import { DISK, type Volume } from "../../src/system/disk.ts";
 import { FileTree } from "../../src/system/file-tree.ts";
 import { application, configMap, type Files, flux, object, textsOf } from "../support/repositories.ts";
@@ -20,12 +21,8 @@ const BY_CONTENT: Volume = {
 /** Each call of `run` is a new process with the same cache. */
 function cached(files: Files) {
   const root = makeRepository(textsOf(files));
-  const saved = new Map<string, Saved>();
-  const storage = {
-    load: (topic: string, key: string) => saved.get(`${topic} ${key}`),
-    store: (topic: string, key: string, value: Saved) => void saved.set(`${topic} ${key}`, value),
-  };
-  return { root, saved, run: () => planOn(new FileTree(root, "deep", new Memo(storage), BY_CONTENT)) };
+  const saved = new MemoLog();
+  return { root, saved, run: () => planOn(new FileTree(root, "deep", new Memo(saved), BY_CONTENT)) };
 }
 
 const fromSecret = { postBuild: { substitute: { APP: "web" }, substituteFrom: [{ kind: "Secret", name: "s" }] } };
@@ -57,5 +54,6 @@ test("no value of a Secret is kept", () => {
     },
   });
   expect(run().units()).toHaveLength(5);
-  expect(JSON.stringify([...saved])).not.toContain("hunter2");
+  expect(saved.toBytes().toString()).toContain("cluster/ks.yaml");
+  expect(saved.toBytes().toString()).not.toContain("hunter2");
 });

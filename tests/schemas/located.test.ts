@@ -34,6 +34,18 @@ test("a local schema gives dropped fields and CEL, and an edit of it is seen thr
   ]);
 });
 
+test("a schema that is added to a local catalog is seen through the cache, also as a near spelling", async () => {
+  const project = newProject({
+    "a.yaml": resource("Widget", "colur"),
+    "b.yaml": resource("Widgit", "colour"),
+    "s/shop.example/gadget_v1.json": catalogSchema("size"),
+  });
+  const check = async () => (await project.check("a.yaml", "b.yaml", "--schema-location", `s/${LAYOUT}`)).findings;
+  expect(await check()).toMatchObject([{ outcome: "unchecked" }, { outcome: "unchecked" }]);
+  writeFiles(project.cwd, { [`s${WIDGET}`]: catalogSchema("colour") });
+  expect(await check()).toMatchObject([{ suggestion: "colour" }, { suggestion: "Widget" }]);
+});
+
 test("a schema that is not structural is still checked", async () => {
   const schema = { properties: { spec: { patternProperties: { "^count": { type: "integer" } } } } };
   const files = { "a.yaml": resource("Widget", "counted"), "widget.json": JSON.stringify(schema) };

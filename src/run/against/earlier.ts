@@ -1,4 +1,4 @@
-import { Memo, type Storage } from "../../base/memo.ts";
+import { Memo } from "../../base/memo.ts";
 import type { ConfigSearch } from "../../config/search.ts";
 import type { Cache } from "../../system/cache.ts";
 import { DISK, type Volume } from "../../system/disk.ts";
@@ -44,11 +44,7 @@ export function openEarlier({ ref, now, isUntrusted, caches, open }: EarlierSite
     bytes: (path, status) => current.bytes(path, status),
     real: (path) => current.real(path),
   };
-  const storage: Storage | undefined = caches && {
-    load: (topic, key) => caches.own.load(topic, key) ?? caches.shared.load(topic, key),
-    store: (topic, key, saved) => caches.own.store(topic, key, saved),
-  };
-  const tree = new FileTree(now.root, now.reach, new Memo(storage), volume);
+  const tree = new FileTree(now.root, now.reach, new Memo(caches?.own.log, caches?.shared.log), volume);
   let repository: Repository | undefined;
   return {
     ref,
