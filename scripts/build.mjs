@@ -19,8 +19,8 @@ const common = {
   platform: "node",
   format: "cjs",
   target: "node20.19",
-  minifyWhitespace: true,
-  minifySyntax: true,
+  // Names too: with them kept, each module gets a label, and V8 takes quadratic time over those at every start.
+  minify: true,
   // The launcher runs the bundle as a plain script, which has `require` and no `import()`.
   supported: { "dynamic-import": false },
   alias: BUNDLED_FORMS,
@@ -52,12 +52,6 @@ const own = await build({
   define: { BUNDLED: "true", VERSION: JSON.stringify(version) },
   plugins: [dataModulesPlugin, jsYamlPlugin, lazyLibrariesPlugin(libraries)],
 });
-// esbuild escapes all but regular expressions.
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-writeFileSync(
-  `${root}dist/kubevet.js`,
-  readFileSync(`${root}dist/kubevet.js`, "utf8").replace(/[\u0080-\uffff]/g, escaped),
-);
 const vendored = await Promise.all(
   Array.from(libraries, ([name, path]) =>
     build({
@@ -69,6 +63,11 @@ const vendored = await Promise.all(
   ),
 );
 const metafiles = [own, ...vendored].map(({ metafile }) => metafile);
+// The launcher reads these as ASCII, and esbuild escapes all but regular expressions.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+for (const path of metafiles.flatMap(({ outputs }) => Object.keys(outputs))) {
+  writeFileSync(root + path, readFileSync(root + path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
 writeFileSync(`${root}dist/THIRD-PARTY-LICENSES.txt`, licencesOf(root, metafiles));
 execFileSync(process.execPath, ["scripts/run-tool.mjs", "tools/reference/write.ts", "examples"], {
   cwd: root,

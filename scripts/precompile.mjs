@@ -1,5 +1,5 @@
 // Has the launcher save compiled code for the paths that most checks take. The build runs this with the output discarded.
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -14,6 +14,7 @@ try {
   const repository = join(folder, "repository");
   mkdirSync(join(repository, ".git"), { recursive: true });
   for (const group of GROUPS) cpSync(`fixtures/${group}`, join(repository, group), { recursive: true });
+  writeFileSync(join(repository, ".gitignore"), "*.tmp\n/build/\n");
   process.env.KUBEVET_CACHE_DIR = join(folder, "cache");
   const flags = cachedDataVersionTag();
   await precompile([[repository], [repository]]);

@@ -24,6 +24,8 @@ const FOR_AN_OVERLAY = new RegExp(
 /** It may as well be a dummy that nothing reads, or be filled in by a script. */
 const PLACEHOLDER =
   /^(?:<>|[<_]*(?:(?:replace|change|update)[-_ ]?(?:me|this)|to[-_ ]be[-_ ](?:replaced|patched|set)|placeholder|todo|tbd|fixme)[>_]*)$/i;
+/** Both take longer to compile than a small file takes to check, and each match has one of these. */
+const HINT = /<>|replace|change|update|patch|be[-_ ]set|placeh|todo|tbd|fixme|overlay|kustomiz/i;
 const LONGEST = 48;
 
 const placeholders = defineCollector<{ path: Path; text: string }[], Json>({
@@ -37,7 +39,7 @@ const placeholders = defineCollector<{ path: Path; text: string }[], Json>({
 });
 
 function isPlaceholder(text: string): boolean {
-  return PLACEHOLDER.test(text) || FOR_AN_OVERLAY.test(text);
+  return HINT.test(text) && (PLACEHOLDER.test(text) || FOR_AN_OVERLAY.test(text));
 }
 
 export default defineBatchRule({

@@ -49,7 +49,7 @@ function open(field: Field<Json>, written: string, report: Document["report"]): 
   const outward = ({ path, part, inside }: Location): Location => {
     const range = places()(path, part);
     const inner = inside && stringAt(value, ...path);
-    return within(field, inside && inner ? narrowed(text, range, inner, new Lines(inner).offsetOf(inside)) : range);
+    return within(field, inside && inner ? narrowed(text, range, inner, Lines.of(inner).offsetOf(inside)) : range);
   };
   return {
     root: Field.root(value, field.location.object),

@@ -96,6 +96,6 @@ function tomlFault(text: string): Fault | undefined {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [reason = ""] = error.message.replace("Invalid TOML document: ", "").split("\n");
-    return { range: oneCharacter(new Lines(text).offsetOf(error)), message: reason };
+    return { range: oneCharacter(Lines.of(text).offsetOf(error)), message: reason };
   }
 }

@@ -30,7 +30,7 @@ export function within(field: Field<unknown>, { start, end }: Range): Location {
   const text = writtenText(field) ?? "";
   const first = Math.min(start, Math.max(text.trimEnd().length - 1, 0));
   const last = Math.min(Math.max(end, first + 1), text.length);
-  return { ...field.location, inside: new Lines(text).spanOf({ start: first, end: last }) };
+  return { ...field.location, inside: Lines.of(text).spanOf({ start: first, end: last }) };
 }
 
 const DESCRIBES_OTHERS = /\.(?:kyverno\.io|gatekeeper\.sh|apiextensions\.crossplane\.io|kro\.run)$/;

@@ -56,10 +56,12 @@ export function readsLikeManifest(source: string, text: string): boolean {
   if (apiVersion && isFileGroup(apiVersion)) return false;
   const keys = [/\bapiVersion["']? *:/, /\bkind["']? *:/, /\bmetadata["']? *:/].filter((key) => key.test(source));
   // The top level is where the first line that says anything starts.
-  const first = source.search(/^[ \t]*[^\s#]/m);
-  const indent = /^[ \t]*/.exec(source.slice(Math.max(first, 0)))?.[0] ?? "";
-  const atTop = new RegExp(`^(?:${indent.slice(0, 200)})?(?:\\{\\s*)?["']?(?:apiVersion|kind)\\b`, "m").test(source);
-  return (keys.length >= 2 && atTop) || isAmongManifests(text);
+  const isAtTop = (): boolean => {
+    const first = source.search(/^[ \t]*[^\s#]/m);
+    const indent = /^[ \t]*/.exec(source.slice(Math.max(first, 0)))?.[0] ?? "";
+    return new RegExp(`^(?:${indent.slice(0, 200)})?(?:\\{\\s*)?["']?(?:apiVersion|kind)\\b`, "m").test(source);
+  };
+  return (keys.length >= 2 && isAtTop()) || isAmongManifests(text);
 }
 
 /** Remembers its last answer, since every document of a file asks about the same text. */

@@ -122,8 +122,8 @@ function thoseThatHold(
   after: State,
   moved: (offset: number) => number,
 ): Candidate[] {
-  const oldLines = new Lines(before.text);
-  const newLines = new Lines(after.text);
+  const oldLines = Lines.of(before.text);
+  const newLines = Lines.of(after.text);
   const oldKey = (old: Diagnostic): string => `${old.rule} ${moved(oldLines.offsetOf(old))}`;
   const newKey = (now: Diagnostic): string => `${now.rule} ${newLines.offsetOf(now)}`;
   const fixed = new Set(candidates.map(({ diagnostic }) => diagnostic));

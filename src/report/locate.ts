@@ -40,15 +40,18 @@ function spotsIn(file: string, text: string, places: readonly Written[]): Spot[]
   return places.map((at) => {
     const span = at.span ?? locator.spanOf(at);
     const line = locator.lineText(span.line);
+    const shownAs = (excerpt: string): Spot => {
+      return { line: span.line, column: span.column, endLine: span.endLine, endColumn: span.endColumn, excerpt };
+    };
     const isWholeLine = span.line === span.endLine && span.endColumn === 1;
     if (line.length > LONGEST_EXCERPT || (isWholeLine && at.object.document < 0)) return span;
     // A line within a Secret's value is value from end to end, even when it looks like a key.
-    if (at.inside && isSecretKind(at.kind)) return { ...span, excerpt: line.replace(/\S/g, "*") };
+    if (at.inside && isSecretKind(at.kind)) return shownAs(line.replace(/\S/g, "*"));
     const isMasked = isSecretKind(at.kind) || (!(isText && at.kind === "ConfigMap") && isBesideSecrets(span.line));
     // Within a patch of some other kind of object, only the line itself can give a Secret away.
     const path =
       at.inside && at.kind && !/^(?:Kustomization|Component)$/.test(at.kind) && !isSecretKind(at.kind) ? [] : at.path;
-    return { ...span, excerpt: isMasked ? maskLine(line, at.kind ?? implied, at.span ? undefined : path) : line };
+    return shownAs(isMasked ? maskLine(line, at.kind ?? implied, at.span ? undefined : path) : line);
   });
 }
 
@@ -76,14 +79,15 @@ function diagnosticOf(finding: Traced, spotOf: (at: Written) => Spot): Diagnosti
     aliases,
     setting: isKustomizationName(at.object.file) ? formatPath(at.path) : undefined,
     schema,
-    related: related?.map((other) => ({
-      file: other.at.object.file,
-      ...spotOf(other.at),
-      label: asWritten(other.label),
-    })),
+    related: related?.map(({ at: other, label }) => relatedPlace(other.object.file, spotOf(other), label)),
     fix,
     unless,
   };
+}
+
+function relatedPlace(file: string, spot: Spot, label: string): Place & { label: string } {
+  const { line, column, endLine, endColumn, excerpt } = spot;
+  return { file, line, column, endLine, endColumn, excerpt, label: asWritten(label) };
 }
 
 /** A finding about a whole file, or a whole document, that has no place of its own. */

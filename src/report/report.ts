@@ -1,3 +1,4 @@
+import { memoised } from "../base/lazy.ts";
 import { relativeTo } from "../base/paths.ts";
 import { compareText } from "../base/text.ts";
 import type { Coverage, Diagnostic, Report } from "../model/report.ts";
@@ -61,10 +62,11 @@ export function buildReport(
   const distinct = new Map(
     findings.toReversed().map((one) => [[one.file, one.line, one.column, one.rule, one.message].join("\n"), one]),
   );
+  const nameOf = memoised((file: string) => relativeTo(cwd, file));
   const shown = [...distinct.values()].reverse().map((finding) => ({
     ...finding,
-    file: relativeTo(cwd, finding.file),
-    related: finding.related?.map((other) => ({ ...other, file: relativeTo(cwd, other.file) })),
+    file: nameOf(finding.file),
+    related: finding.related?.map((other) => ({ ...other, file: nameOf(other.file) })),
   }));
   return withFindings({ version: 1, findings: [], summary, skipped, skippedFiles, notes: [...new Set(notes)] }, shown);
 }

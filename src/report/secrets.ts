@@ -31,7 +31,7 @@ function mayHoldSecrets(document: string): boolean {
 /** Says of each line of a text whether it lies in a document that may hold Secrets. */
 export function secretLines(text: string): (line: number) => boolean {
   const documents = Array.from(splitDocuments(text), ({ start, end }) => ({ start, end }));
-  const lines = new Lines(text);
+  const lines = Lines.of(text);
   const firstLines = documents.map(({ start }) => lines.lineAt(start));
   const isSecret = memoised((range: Range | undefined) => mayHoldSecrets(text.slice(range?.start, range?.end)));
   // JSON documents can share a line.

@@ -37,7 +37,7 @@ export function applySuppressions(
 ): Diagnostic[] {
   const comments = text.includes("kubevet") ? findComments(text, COMMENT) : [];
   if (comments.length === 0) return [...diagnostics];
-  const lines = new Lines(text);
+  const lines = Lines.of(text);
   const mistakes: Mistake[] = [];
   const scopeOf = scopeReader(text, lines);
   const suppressions = comments.flatMap((comment) => readComment(comment, scopeOf, mistakes));

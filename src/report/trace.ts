@@ -1,6 +1,6 @@
 import { type Json, type Path, stringAt } from "../base/json.ts";
 import { type Built, firstForm, formsOf, type Writing } from "../model/built.ts";
-import type { Fix, Location, ObjectKey, Related, Reported } from "../model/finding.ts";
+import type { Fix, Location, ObjectKey, Related, Reported, Span } from "../model/finding.ts";
 import { type Header, headerOf, idText, type ObjectId } from "../model/object.ts";
 import type { Resource } from "../model/report.ts";
 import { type Trace, trace } from "../model/trace.ts";
@@ -60,17 +60,16 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   const related: NonNullable<Traced["related"]>[number][] = [];
   const relate = ({ at, label }: Related, of: string | undefined): void => {
     const place = writtenAt(at, of);
-    const isKnown = [writtenAt(main.at, kind), ...related.map((other) => other.at)].some((it) =>
-      isSamePlace(it, place),
-    );
-    if (!isKnown || label !== CHANGED) related.push({ at: place, label });
+    const isPlace = (other: Written): boolean => placeKey(other) === placeKey(place);
+    const isRepeat = label === CHANGED && (isPlace(writtenAt(main.at, kind)) || related.some(({ at }) => isPlace(at)));
+    if (!isRepeat) related.push({ at: place, label });
   };
   const others = (safe.related ?? []).map(({ at, label }) => {
-    const other = follow(at);
-    return { ...other, label, kind: headerOf(other.object?.value ?? objects.written(at.object)).kind };
+    const { at: place, changes, object } = follow(at);
+    return { at: place, changes, label, kind: headerOf(object?.value ?? objects.written(at.object)).kind };
   });
   for (const other of others) relate(other, other.kind);
-  for (const { changes, kind: of } of isShort ? [] : [{ ...main, kind }, ...others]) {
+  for (const { changes, kind: of } of isShort ? [] : [{ changes: main.changes, kind }, ...others]) {
     for (const at of changes()) relate({ at, label: CHANGED }, of);
   }
   const source = main.at.from && followed(main.at.from, objects, undefined, 1).at;
@@ -82,11 +81,21 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
 
   const isOwn = main.at.isVerbatim && idText(main.at.object) === idText(finding.at.object);
   const path = isOwn ? main.at.path : finding.at.path;
+  const words = wordsFor(safe, finding.at.span && path.length === 0 ? undefined : withoutValuesInKeys(path, kind));
+  // Spelled out, since an object that is spread takes five times the memory.
   return {
-    ...safe,
-    ...wordsFor(safe, finding.at.span && path.length === 0 ? undefined : withoutValuesInKeys(path, kind)),
+    rule: safe.rule,
+    outcome: safe.outcome,
+    severity: safe.severity,
+    message: words.message,
+    effect: words.effect,
+    help: words.help,
+    path: words.path,
+    suggestion: safe.suggestion,
+    schema: safe.schema,
+    unless: safe.unless,
     at: writtenAt(main.at, kind),
-    related: related.length > 0 ? related : undefined,
+    related: related.length > 0 ? related.slice() : undefined,
     value: source ? writtenAt(source, kind) : template ? writtenAt(main.at, kind) : undefined,
     resource: resourceOf(header),
     aliases: isShort || !main.object?.previous ? undefined : forms.flatMap((form) => resourceOf(form) ?? []),
@@ -160,9 +169,9 @@ function writtenAt({ object, path, part, inside, span }: Location, kind: string 
 }
 
 export function placeKey({ object, path, inside, span }: Written): string {
-  return `${idText(object)} ${JSON.stringify([path, inside, span])}`;
+  return `${idText(object)} ${JSON.stringify(path)} ${spanKey(inside)} ${spanKey(span)}`;
 }
 
-function isSamePlace(a: Written, b: Written): boolean {
-  return placeKey(a) === placeKey(b);
+function spanKey(span: Span | undefined): string {
+  return span ? `${span.line}:${span.column}-${span.endLine}:${span.endColumn}` : "";
 }

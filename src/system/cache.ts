@@ -23,15 +23,15 @@ export interface Cache {
 export function openCache(name: string): Cache {
   const folder = join(cacheHome(), "repositories", digest(`${__filename} ${name}`));
   const build = buildId();
-  const unwritten = new Map<string, { version: number; json: string }>();
+  const unwritten = new Map<string, { version: number; bytes: Buffer }>();
   const pathOf = (topic: string, key: string): string => join(folder, `${topic}@${digest(key)}`);
   const annex: Annex = {
     read(topic, key, version) {
       const waiting = unwritten.get(pathOf(topic, key));
-      if (waiting?.version === version) return waiting.json;
+      if (waiting?.version === version) return waiting.bytes.toString();
       return readChecked(pathOf(topic, key), `${build} ${version}`)?.toString();
     },
-    write: (topic, key, version, json) => void unwritten.set(pathOf(topic, key), { version, json }),
+    write: (topic, key, version, json) => void unwritten.set(pathOf(topic, key), { version, bytes: Buffer.from(json) }),
   };
   const saved = isOld(join(folder, BIRTH)) ? undefined : readChecked(join(folder, LOG), build);
   const log = new MemoLog(saved, annex);
@@ -43,7 +43,7 @@ export function openCache(name: string): Cache {
       try {
         if (!isBegun) begin(folder);
         isBegun = true;
-        for (const [path, { version, json }] of unwritten) writeChecked(path, `${build} ${version}`, Buffer.from(json));
+        for (const [path, { version, bytes }] of unwritten) writeChecked(path, `${build} ${version}`, bytes);
         if (log.isChanged) writeChecked(join(folder, LOG), build, log.toBytes());
         log.isChanged = false;
       } catch {

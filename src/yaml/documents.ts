@@ -1,7 +1,7 @@
 import type { Json } from "../base/json.ts";
 import { type Flaw, invalid, MAX_OBJECT_SIZE } from "./flaw.ts";
 import { parseJson, scanBrackets } from "./json-text.ts";
-import { type Range, restOfLine } from "./lines.ts";
+import { type Range, restOfLine, skipSpace } from "./lines.ts";
 
 /** A part of a file that is parsed alone. */
 export interface Piece extends Range {
@@ -18,11 +18,9 @@ export interface Document extends Piece {
   readonly opened?: boolean;
 }
 
-const OPENS_OBJECT = /[ \t\r\n]*\{/y;
-
 function objectAt(text: string, from: number): number | undefined {
-  OPENS_OBJECT.lastIndex = from;
-  return OPENS_OBJECT.test(text) ? OPENS_OBJECT.lastIndex - 1 : undefined;
+  const at = skipSpace(text, from);
+  return text[at] === "{" ? at : undefined;
 }
 
 /** kubectl reads JSON objects for as long as it can. It falls back to YAML only until it has read two of them. */
@@ -37,7 +35,7 @@ export function* splitDocuments(text: string): Generator<Document> {
     count++;
   }
   if (count > 0) {
-    while (/[ \t\r\n]/.test(text[at] ?? "")) at++;
+    at = skipSpace(text, at);
     if (at === text.length) return;
   }
   if (count < 2) return yield* splitYaml(text, at);

@@ -10,7 +10,7 @@ const BLANK_ESCAPE = /^\\(?:[\snrtvf_LP]|x(?:0[9a-d]|20)|u00(?:0[9a-d]|20))$/i;
  * characters are counted off. The node's offsets count from `base`.
  */
 export function rangeInside(source: string, base: number, node: ScalarNode, inside: Span): Range | undefined {
-  const lines = new Lines(node.text);
+  const lines = Lines.of(node.text);
   const countBefore = (line: number, column: number): number =>
     node.text.slice(0, lines.offsetOf({ line, column })).replace(/\s+/g, "").length;
   const first = countBefore(inside.line, inside.column);

@@ -42,11 +42,15 @@ export function restOfLine(text: string, start: number): Range {
 
 const NOT_BLANK = /[^ \t\r\n]/g;
 
+export function skipSpace(text: string, start: number): number {
+  NOT_BLANK.lastIndex = start;
+  return NOT_BLANK.test(text) ? NOT_BLANK.lastIndex - 1 : Math.max(text.length, start);
+}
+
 /** The first offset from `start` that is neither blank nor inside a comment. */
 export function skipBlank(text: string, start: number): number {
   for (let at = start; ; at = restOfLine(text, at).end) {
-    NOT_BLANK.lastIndex = at;
-    at = NOT_BLANK.test(text) ? NOT_BLANK.lastIndex - 1 : Math.max(text.length, at);
+    at = skipSpace(text, at);
     if (text[at] !== "#") return at;
   }
 }
@@ -65,8 +69,16 @@ export class Lines {
   private count = 1;
   private done = false;
 
-  constructor(private readonly text: string) {
+  private static last: Lines | undefined;
+
+  private constructor(private readonly text: string) {
     this.gap = Math.floor(text.length / MOST_MARKS);
+  }
+
+  /** Reading, tracing, locating and masking ask in turn about one text, which may be huge. */
+  static of(text: string): Lines {
+    if (Lines.last?.text !== text) Lines.last = new Lines(text);
+    return Lines.last;
   }
 
   lineAt(offset: number): number {

@@ -13,7 +13,7 @@ export interface Locator {
 }
 
 export function createLocator(text: string): Locator {
-  const lines = new Lines(text);
+  const lines = Lines.of(text);
   const places = new Places(text);
   return {
     spanOf({ object, path, part, inside }) {

@@ -20,7 +20,7 @@ export interface Mended {
 /** Nothing when no document is broken, or none can be mended. */
 export function mend(text: string): Mended | undefined {
   if (text.length > 4 * LARGEST_DOCUMENT) return undefined;
-  const lines = new Lines(text);
+  const lines = Lines.of(text);
   const edits: TextEdit[] = [];
   const problems: Problem[] = [];
   for (const entry of readEntries(text)) {

@@ -47,7 +47,7 @@ const NO_PROBLEMS: readonly Problem[] = [];
 
 /** What a program reads from a text: one entry for each document, or each item of a List. None for an empty document. */
 export function* readEntries(text: string, dialect: Dialect = "kubectl"): Generator<Entry> {
-  const file = { text, lines: new Lines(text), places: new Places(text, dialect), dialect };
+  const file = { text, lines: Lines.of(text), places: new Places(text, dialect), dialect };
   let index = 0;
   let first = true;
   for (const document of splitDocuments(text)) {
@@ -85,13 +85,20 @@ function entryOf(file: File, place: Numbered, reading: Reading, item?: number, r
   return { document: place.index, item, start, end, line: file.lines.lineAt(start), value, problems };
 }
 
-function problemOf({ at, related, ...complaint }: Flaw, { text, lines, dialect }: File): Problem {
+function problemOf(flaw: Flaw, { text, lines, dialect }: File): Problem {
+  const { rule, outcome, severity, message, effect, help, path, cause, at, related } = flaw;
   const spanOf = ({ start, end }: Range): Span =>
     lines.spanOf({ start: Math.min(start, text.length), end: Math.min(end, text.length) });
-  const words = { message: inWordsFor(dialect, complaint.message), help: inWordsFor(dialect, complaint.help) };
+  // Spelled out, since to spread is many times slower, and a file may have 200,000 of these.
   return {
-    ...complaint,
-    ...words,
+    rule,
+    outcome,
+    severity,
+    message: inWordsFor(dialect, message),
+    effect,
+    help: inWordsFor(dialect, help),
+    path,
+    cause,
     span: spanOf(at),
     related: related && [{ span: spanOf(related.at), label: related.label }],
   };

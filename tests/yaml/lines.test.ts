@@ -6,7 +6,7 @@ test.each([
   ["a text so long that only some lines are marked", 9_000_000],
 ])("lines are counted in %s", (_name, padding) => {
   const parts = Array.from({ length: 300 }, (_, n) => "x".repeat((n * n) % 13) + ["\n", " \r", "\r\n"][n % 3]);
-  const lines = new Lines(parts.join("") + "x".repeat(padding));
+  const lines = Lines.of(parts.join("") + "x".repeat(padding));
   let start = 0;
   for (const [index, part] of parts.entries()) {
     const line = index + 1;

@@ -153,7 +153,7 @@ function isSecret({ value }: Built, { path }: Place): boolean {
 
 function locate(object: Built, { path, part, text }: Place, start = 0, end = text.length): Location {
   const { at, isAltered } = trace(object, path, part);
-  return isAltered || !at.isVerbatim ? at : { ...at, inside: new Lines(text).spanOf({ start, end }) };
+  return isAltered || !at.isVerbatim ? at : { ...at, inside: Lines.of(text).spanOf({ start, end }) };
 }
 
 /** A generator's file is located by its entry, so the line has to be said. */

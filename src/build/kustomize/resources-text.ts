@@ -44,7 +44,7 @@ export function fileText(tree: Tree, file: string): Text {
 /** `text` is the part of the setting that kustomize reads, where it trims it. */
 export function inlineText(setting: Setting, text = setting.text): Text {
   const places = new Places(text, "kustomize");
-  const lines = new Lines(setting.text);
+  const lines = Lines.of(setting.text);
   const skipped = setting.text.indexOf(text);
   const string = once((): Writing => ({ ...setting.where(), isVerbatim: false }));
   return {
@@ -56,7 +56,7 @@ export function inlineText(setting: Setting, text = setting.text): Text {
     }),
     scalar: (owner, path) => scalarIn(places, owner, path),
     findingOf({ rule, outcome, severity, message, effect, help, span }) {
-      const start = new Lines(text).offsetOf(span) + skipped;
+      const start = Lines.of(text).offsetOf(span) + skipped;
       const length = span.endLine === span.line ? span.endColumn - span.column : 1;
       const at = { ...string(), inside: lines.spanOf({ start, end: start + length }) };
       return reported(rule, outcome, { at, severity, message, effect, help });

@@ -62,7 +62,7 @@ export function readFile(tree: Tree, file: string): { source: Text; entries?: En
   const read = (): Entry[] => entriesOf(fileText(tree, file));
   const entries = isLarge ? tree.memo.get("kustomize-entries", file, read, mayBeKept) : read();
   if (content.encoding === "damaged") {
-    const line = new Lines(content.text).lineAt(Math.max(content.text.indexOf("\uFFFD"), 0));
+    const line = Lines.of(content.text).lineAt(Math.max(content.text.indexOf("\uFFFD"), 0));
     const message = "this line holds bytes that are not UTF-8, so kustomize refuses the file";
     return { source, entries, faults: [reported("invalid-yaml", "rejected", { at: at(line), message, help: SAVE })] };
   }

@@ -47,7 +47,7 @@ function mentionsAt(scene: Scene, mostUnits = Infinity): Mention[] {
   const { cursor, file, text } = scene;
   if (cursor.part !== "value") return [];
   const project = scene.project();
-  const { line, column } = new Lines(text).spanOf(cursor);
+  const { line, column } = Lines.of(text).spanOf(cursor);
   const isHere = ({ from }: Link, path: Path | undefined): boolean =>
     path !== undefined &&
     dotted(path.slice(-1)) === dotted(cursor.path.slice(-1)) &&

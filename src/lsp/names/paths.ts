@@ -109,7 +109,7 @@ function uses({ project, file, cursor }: Scene): Destination[] {
     if (!text.includes(baseName(wanted)) && !isWithin(wanted, other)) return [];
     return sketchesOf(text).flatMap(({ words }) =>
       words.flatMap((word) =>
-        targetOf(project(), other, word, words) === wanted ? { file: other, ...new Lines(text).spanOf(word) } : [],
+        targetOf(project(), other, word, words) === wanted ? { file: other, ...Lines.of(text).spanOf(word) } : [],
       ),
     );
   });

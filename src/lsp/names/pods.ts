@@ -64,6 +64,6 @@ export const POD_NAMES: Names = {
     declared(scene).flatMap(({ file, word }) => {
       if (word.text !== scene.cursor.text) return [];
       const text = file === scene.file ? scene.text : (scene.project().tree.text(file) ?? "");
-      return { file, ...new Lines(text).spanOf(word) };
+      return { file, ...Lines.of(text).spanOf(word) };
     }),
 };

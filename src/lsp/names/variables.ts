@@ -47,7 +47,7 @@ function uses(scene: Scene): Destination[] {
   return tree.files().flatMap((file) => {
     const text = tree.text(file) ?? "";
     if (!text.includes(`\${${name}`) || tree.leadsOutside(file)) return [];
-    const lines = new Lines(text);
+    const lines = Lines.of(text);
     return Array.from(text.matchAll(use), ({ index }) => ({
       file,
       ...lines.spanOf({ start: index, end: index + name.length }),
