@@ -1,6 +1,7 @@
 import {
   type Batch,
   type BatchContext,
+  child,
   type Declaration,
   defineBatchRule,
   type Finding,
@@ -18,9 +19,10 @@ import {
   splitGroupKind,
   stringAt,
   type Tree,
+  valueAt,
 } from "../../src/api/index.ts";
 import { applicationsIn, placeIn, sourcesOf } from "./applications.ts";
-import { listRefusing, permitsDestination, permitsSource, targetOf } from "./project-permissions.ts";
+import { isSameRepository, listRefusing, permitsDestination, permitsSource, targetOf } from "./project-permissions.ts";
 import { type Project, projectsFor } from "./projects.ts";
 
 const INVALID = "the Application is invalid, and is never synced";
@@ -62,12 +64,14 @@ function about({ member, mayInheritMore }: Project, key: string): Pick<Finding, 
   return { related, severity: mayInheritMore ? "warning" : "error" };
 }
 
-function checkApplication(application: Declaration, project: Project, objects: Group, { report }: BatchContext): void {
+function checkApplication(application: Declaration, project: Project, objects: Group, context: BatchContext): void {
   const { object } = application;
+  const { report } = context;
   const forbids = `the project ${quoted(project.member.header.name ?? "")} does not permit`;
   for (const { source, path } of sourcesOf(application)) {
     const url = stringAt(source, "repoURL");
     if (!url || !project.refusal((permissions) => !permitsSource(permissions, url))) continue;
+    if (isRegistered(url, project, objects, context)) continue;
     const at = placeIn(application, ...path, "repoURL");
     // A repository that is registered for the project is permitted too, and that Secret is seldom in view.
     report({
@@ -108,6 +112,22 @@ function checkApplication(application: Declaration, project: Project, objects: G
     effect: "the sync fails, unless something else has made the namespace",
     ...about(project, list),
     severity: "warning",
+  });
+}
+
+/** Whether a Secret in view, or what makes one, may register a repository for the project. */
+function isRegistered(url: string, { member }: Project, objects: Group, { sent }: BatchContext): boolean {
+  const makers = [...objects.ofKind("Secret"), ...objects.ofKind("ExternalSecret.external-secrets.io")];
+  return makers.some((maker) => {
+    const object = sent(maker);
+    const template = valueAt(object, ["spec", "target", "template"]);
+    const data = child(template, "data") ?? object.stringData;
+    const labels = valueAt(template ?? object, ["metadata", "labels"]);
+    if (stringAt(labels, "argocd.argoproj.io/secret-type") !== "repository") return false;
+    const [project, registered] = ["project", "url"].map((key) => stringAt(data, key));
+    const isOpen = (text: string | undefined): boolean => isUnknown(text) || !!text?.includes("{{");
+    if (project !== member.header.name && !isOpen(project)) return false;
+    return registered === undefined || isOpen(registered) || isSameRepository(registered, url);
   });
 }
 

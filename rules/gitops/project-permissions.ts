@@ -55,6 +55,10 @@ function normalized(url: string): string {
   return lower.includes("ssh://") ? lower.replace("ssh://", "") : lower.replace(/^(!?[^/:]+@[^/:]+):/, "$1/");
 }
 
+export function isSameRepository(a: string, b: string): boolean {
+  return normalized(a) === normalized(b);
+}
+
 export function permitsSource(project: Permissions, url: string): boolean {
   const patterns = allowances(project, "sourceRepos");
   if (!patterns || holdsUnknown(url)) return true;

@@ -22,6 +22,13 @@ import type { Permissions } from "./project-permissions.ts";
 
 const PROJECT = "AppProject.argoproj.io";
 
+/** What `initializeDefaultProject` gives the project `default`. */
+const DEFAULT_SPEC: JsonObject = {
+  sourceRepos: ["*"],
+  destinations: [{ server: "*", namespace: "*" }],
+  clusterResourceWhitelist: [{ group: "*", kind: "*" }],
+};
+
 export interface Project {
   readonly member: Member;
   /** A global project picks by labels, so one that is out of view may reach a project that has some. */
@@ -52,7 +59,7 @@ export function projectsFor(
 
     return memoised((name: string | undefined): Project | undefined => {
       const [member, ...others] = byName.get(name) ?? [];
-      const own = member && context.sent(member);
+      const own = member && asStored(context.sent(member));
       if (!member || !own || others.some(({ id }) => id.file !== member.id.file) || isUnknown(own.spec))
         return undefined;
       const labels = valueAt(own, ["metadata", "labels"]);
@@ -73,6 +80,13 @@ export function projectsFor(
     });
   });
   return (application, home = cluster) => homeOf(home)(stringAt(application, "spec", "project"));
+}
+
+/** Argo CD makes `default` when it starts, and an apply leaves the fields that it does not name. */
+function asStored(project: JsonObject): JsonObject {
+  const spec = project.spec ?? {};
+  const isDefault = stringAt(project, "metadata", "name") === "default";
+  return isDefault && isObject(spec) ? { ...project, spec: { ...DEFAULT_SPEC, ...spec } } : project;
 }
 
 /** Nothing when Argo CD's settings are out of view. */
