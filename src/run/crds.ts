@@ -1,5 +1,5 @@
 import { grouped } from "../base/indexing.ts";
-import { jsonEquals, sharedSteps, stringAt } from "../base/json.ts";
+import { jsonEquals, sharedSteps, stringAt, stringify } from "../base/json.ts";
 import { perObject } from "../base/lazy.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { relativeTo } from "../base/paths.ts";
@@ -47,6 +47,16 @@ export function openCrds(repository: Repository): RepositoryCrds {
     },
     ALWAYS,
   );
+  /** A CRD gains fields with time, so of copies that are equally near, the largest is the latest. */
+  const fieldCount = tree.memo.define(
+    "crd-size",
+    (key) => {
+      const [file, kind] = JSON.parse(key) as [string, string];
+      const named = crdsIn(tree, file).filter((crd) => stringAt(crd, "spec", "names", "kind") === kind);
+      return stringify(named).split('"type":').length;
+    },
+    ALWAYS,
+  );
   return {
     own(unit, name) {
       const { source } = unit;
@@ -64,7 +74,9 @@ export function openCrds(repository: Repository): RepositoryCrds {
         const own = ids.find((id) => plan.unit(id)?.cluster === unit.cluster);
         return { copy, id: own ?? ids[0], rank: (own ? 1e6 : 0) + sharedSteps(file.split("/"), copy.split("/")) };
       });
-      const [best] = copies.sort((a, b) => b.rank - a.rank);
+      const top = Math.max(...copies.map(({ rank }) => rank));
+      const sizeOf = (copy: string): number => fieldCount(JSON.stringify([copy, name.kind]));
+      const [best] = copies.filter(({ rank }) => rank === top).sort((a, b) => sizeOf(b.copy) - sizeOf(a.copy));
       if (!best) return undefined;
       const changed = best.id === undefined ? null : changedCrds(JSON.stringify([best.id, best.copy]));
       return definitionAmong(changed ?? crdsIn(tree, best.copy), name, originOf(best.copy));
