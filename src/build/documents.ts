@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, type JsonObject, valueAt } from "../base/json.ts";
+import { child, isList, isObject, type Json, type JsonObject, listAt, valueAt } from "../base/json.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Role } from "../model/unit.ts";
 import { hasCommentTokens, hasElision, hasTemplateActions, isYttTemplate } from "../template/signs.ts";
@@ -29,6 +29,7 @@ const FRAGMENT: Treatment = { as: "fragment" };
 const NOT_A_MANIFEST = { as: "skip", reason: "not a manifest", silent: true } as const;
 const TOOL_CONFIG = { as: "skip", reason: "another tool's configuration", silent: true } as const;
 const NO_API_VERSION = { as: "skip", reason: "no `apiVersion`, so taken for another tool's", silent: false } as const;
+const BARE_SPEC = { as: "skip", reason: "no `kind` and no `metadata`, so taken for a patch", silent: false } as const;
 const EXCERPT = { as: "skip", reason: "example with parts left out", silent: false } as const;
 const TEMPLATE = { as: "skip", reason: "template", silent: false } as const;
 
@@ -75,6 +76,7 @@ function isLoose(role: Role): boolean {
 function objectTreatment(object: JsonObject, text: string, role: Role): Treatment {
   const { apiVersion, kind } = object;
   if (typeof apiVersion !== "string" || typeof kind !== "string") {
+    if (isLoose(role) && isBareSpec(object, text)) return BARE_SPEC;
     const isManifest = !isLoose(role) || (role === "loose" && isBrokenManifest(object, text));
     return isManifest === "perhaps" ? NO_API_VERSION : isManifest ? OBJECT : NOT_A_MANIFEST;
   }
@@ -85,7 +87,19 @@ function objectTreatment(object: JsonObject, text: string, role: Role): Treatmen
   if (isFunctionConfig(object) || (/^\d+(?:\.\d+)+$/.test(apiVersion) && !object.metadata)) return TOOL_CONFIG;
   if (isSettingsOfUnknownTool(apiVersion, object)) return { ...TOOL_CONFIG, silent: false };
   if (hasDirectives(text) && holdsDirective(object)) return PATCH;
-  return role === "fragment" || isAssertion(object) ? FRAGMENT : OBJECT;
+  return role === "fragment" || isAssertion(object) || isBareWorkload(object) ? FRAGMENT : OBJECT;
+}
+
+/** As `kubectl run --overrides` takes it. In a file that has a kind, it is a manifest cut in two. */
+function isBareSpec(object: JsonObject, text: string): boolean {
+  return Object.keys(object).sort().join() === "apiVersion,spec" && !/^kind:/m.test(text);
+}
+
+/** Nobody forgets both the selector and every image: it is a patch, wherever it lies. */
+function isBareWorkload({ apiVersion, spec }: JsonObject): boolean {
+  if (apiVersion !== "apps/v1" || child(spec, "selector") !== undefined) return false;
+  const containers = listAt(spec, "template", "spec", "containers");
+  return containers.length > 0 && containers.every((container) => child(container, "image") === undefined);
 }
 
 /** Nobody applies a `status` alone: it is what a test waits for. */

@@ -9,9 +9,11 @@ import { isUnknown, unknownValue } from "../model/unknown.ts";
 const VARIABLE = /(?<!\$)\$\{[{\s#!]*([\w.-]+)[^}]{0,500}\}/;
 /** The marks of other tools, which are also ordinary text in scripts, alerts and prose. */
 const PLACEHOLDER =
-  /\{\{.*?\}\}|\$\([\w.-]+\)|\$[A-Z_][A-Z\d_]+\b|<[A-Za-z][^<>]*>|(?<![A-Z\d])__[A-Z][A-Z\d_]*__(?![A-Z\d])|%[A-Z][A-Z\d_]+%|@[A-Z][A-Z\d_]+@|#\{[^{}]+\}#?|(?<!\/)\{[A-Za-z_]\w*\}|\(\([\w.-]+\)\)|(?:REPLACE|CHANGE)_?(?:ME|THIS|WITH)[A-Z\d_]*|PLACEHOLDER[A-Z\d_]*|YOUR_[A-Z\d_]+|^ref\+\w+:\/\/.*|^\.\.\.$/g;
+  /\{\{.*?\}\}|\$\([\w.-]+(?: [^()]*)?\)|\$[A-Z_][A-Z\d_]+\b|<[A-Za-z*][^<>]*>|^_[a-z]+_|^__replace[a-z]*__|(?<![A-Z\d])__[A-Z][A-Z\d_]*__(?![A-Z\d])|%[A-Z][A-Z\d_]+%|@[A-Z][A-Z\d_]+@|#\{[^{}]+\}#?|(?<!\/)\{[A-Za-z_]\w*\}|\(\([\w.-]+\)\)|(?:REPLACE|CHANGE)_?(?:ME|THIS|WITH)[A-Z\d_]*|PLACEHOLDER[A-Z\d_]*|YOUR_[A-Z\d_]+|^ref\+\w+:\/\/.*|^\.\.\.$/g;
 const ANY_MARK =
-  /\$[{(A-Z_]|\{\{|<[A-Za-z]|[_%@]_?[A-Z][A-Z\d_]+[_%@]|#\{|\{[A-Za-z_]\w*\}|\(\(|ref\+|ENC\[|REPLACE|CHANGE|PLACEHOLDER|YOUR_|\.\.\./;
+  /\$[{(A-Z_]|\{\{|<[A-Za-z*]|\b_[a-z]+_|__replace|[_%@]_?[A-Z][A-Z\d_]+[_%@]|#\{|\{[A-Za-z_]\w*\}|\(\(|ref\+|ENC\[|REPLACE|CHANGE|PLACEHOLDER|YOUR_|\.\.\./;
+/** An annotation is free text, but some are read by operators, and this can be nothing but a placeholder. */
+const PLEA = /^(?:(?:REPLACE|CHANGE)_?(?:ME|THIS|WITH)|PLACEHOLDER|YOUR_)[A-Z\d_]*$/;
 const LONGEST_PLACEHOLDER = 300;
 const ENCRYPTED = { reason: "encrypted", cause: "is encrypted" } as const;
 
@@ -93,7 +95,8 @@ function anyDoubt(text: string, { path, isSecret, part }: Place): ReturnType<Dou
     const shown = isSecret && path[0] !== "metadata" ? "a variable" : quoted(`\${${variable}}`);
     return { reason: "variable", cause: `holds ${shown}` };
   }
-  if (text.length > LONGEST_PLACEHOLDER || (!part && isFreeText(path, isSecret))) return undefined;
+  const isPlea = path.at(-2) === "annotations" && PLEA.test(text);
+  if (text.length > LONGEST_PLACEHOLDER || (!part && !isPlea && isFreeText(path, isSecret))) return undefined;
   if (isEveryLabel(text, path)) return undefined;
   const rest = text.trimEnd().replace(PLACEHOLDER, "");
   const isPlaceholder = rest !== text.trimEnd() && !/\s/.test(rest);

@@ -16,6 +16,8 @@ export interface Outline {
 }
 
 const ENTRY = /^ *(#[ #]*)?(?:- +|(?:- +)?(path): +)([\w./-]+) *(?:#.*)?$/;
+/** The lists whose files change objects, and are none themselves. */
+const OF_CHANGES = /^(?:patches|replacements$|transformers$|configurations$)/;
 
 export function readOutline(tree: Tree, folder: string): Outline {
   const kustomization = kustomizationIn(tree, folder);
@@ -37,6 +39,6 @@ function switchedOffIn(tree: Tree, folder: string, parses: boolean): Link[] {
     key = /^(?:# ?)?(\w+):/.exec(line)?.[1] ?? key;
     const [, comment, isPath, name = ""] = ENTRY.exec(line) ?? [];
     if ((parses && !comment) || !known.has(name.split("/")[0] ?? "")) return [];
-    return [{ path: absolute(folder, name), purpose: isPath || key.startsWith("patches") ? "patch" : "resource" }];
+    return [{ path: absolute(folder, name), purpose: isPath || OF_CHANGES.test(key) ? "patch" : "resource" }];
   });
 }

@@ -1,25 +1,32 @@
-import { baseName, inFolder } from "../base/paths.ts";
+import { inFolder } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 import { foldersAbove } from "../model/tree-walk.ts";
 
 const SCRIPT = /\.(?:sh|bash|mk)$|^(?:make|just)file$/i;
+const MANUAL = /\.md$/i;
 /** Only a word in capitals is taken for a placeholder: `s/replicas/.../` edits a value that is meant. */
-const SUBSTITUTION = /\bs([/|#@,~])([A-Z][A-Z\d_-]{2,})\1/g;
+const SUBSTITUTION = /\bs([/|#@,~])(?<word>[A-Z][A-Z\d_-]{2,})\1/g;
+const INSTRUCTION = /\b(?:[Rr]eplace|[Ss]ubstitute) (?:[a-z]+ ){0,3}[`"'*]*(?<word>[A-Z][A-Z\d_-]{2,})\b/g;
 
 export interface ScriptedWord {
   readonly word: string;
   readonly script: string;
 }
 
-/** The words that sed replaces in a file, in the scripts of its folder and of those above. */
+/** The words that sed replaces in the scripts of a file's folder and of those above, or that a manual there says to. */
 export function scriptedWords(tree: Tree, file: string): ScriptedWord[] {
-  const scripts = foldersAbove(tree, file).flatMap((folder) =>
-    tree.list(folder).flatMap((name) => (SCRIPT.test(name) ? inFolder(folder, name) : [])),
+  return foldersAbove(tree, file).flatMap((folder) =>
+    tree.list(folder).flatMap((name) => {
+      if (!SCRIPT.test(name) && !MANUAL.test(name)) return [];
+      const script = inFolder(folder, name);
+      return wordsIn(tree.text(script) ?? "").map((word) => ({ word, script }));
+    }),
   );
-  return scripts.flatMap((script) =>
-    (tree.text(script) ?? "")
-      .split(/(?<!\\\r?)\n/)
-      .filter((command) => /\bsed\b/.test(command) && command.split(/[^\w.-]+/).includes(baseName(file)))
-      .flatMap((command) => Array.from(command.matchAll(SUBSTITUTION), ({ 2: word = "" }) => ({ word, script }))),
-  );
+}
+
+function wordsIn(text: string): string[] {
+  return text
+    .split(/(?<!\\\r?)\n/)
+    .flatMap((line) => [...line.matchAll(/\bsed\b/.test(line) ? SUBSTITUTION : INSTRUCTION)])
+    .flatMap(({ groups }) => groups?.word ?? []);
 }

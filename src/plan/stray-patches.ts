@@ -7,7 +7,7 @@ import { foldersAbove, shown } from "../model/tree-walk.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import type { Graph } from "./graph.ts";
 
-const PATCH_NAME = /(?:^|[^a-z])patch(?:es)?(?:[^a-z/][^/]*)?(?:\/[^/]+)?$/i;
+const PATCH_NAME = /(?:^|[^a-z])patch(?:es)?(?:[^a-z/][^/]*)?(?:\/[^/]+)?$|(?:^|\/)patches\//i;
 const WORKLOAD = /^(?:(?:Deployment|StatefulSet|DaemonSet)\.apps|(?:Cron)?Job\.batch)$/;
 
 /**

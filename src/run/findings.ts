@@ -5,7 +5,7 @@ import { SKIPPED_ROLES } from "../build/documents.ts";
 import type { Location } from "../model/finding.ts";
 import type { Diagnostic } from "../model/report.ts";
 import { isKustomizationName } from "../model/tree-walk.ts";
-import type { Unit } from "../model/unit.ts";
+import type { ClusterId, Unit } from "../model/unit.ts";
 import { readClusterSetup } from "../plan/cluster-setup.ts";
 import { excused } from "../report/excuses.ts";
 import { locate } from "../report/locate.ts";
@@ -23,7 +23,7 @@ import { concernOfRendered } from "./render/concern.ts";
 import { isReleaseUnit } from "./render/plan.ts";
 import { withoutRepeats } from "./render/repeats.ts";
 import type { Selection } from "./selection.ts";
-import { excuseUnsent } from "./unsent.ts";
+import { excuseUnsent, excuseUnsentCluster } from "./unsent.ts";
 
 /** The units whose builds read some of the files, each once. */
 export function unitsReading({ plan }: Project, files: readonly string[]): Unit[] {
@@ -110,10 +110,14 @@ function foundIn(project: Project, units: readonly Unit[], change: Change | unde
   if (change) across.setChange(change);
   // To trace a finding is to build its units, so those that cannot touch the files are passed over first.
   const mayTouch = ({ at }: { at: Location }): boolean => !at.built || ids.has(at.built.unit);
-  const ofClusters = [...new Set([...units.map(({ cluster }) => cluster), ...(change?.removed.keys() ?? [])])]
-    .flatMap((cluster) => (isHasty ? across.lastFindingsIn(cluster) : undefined) ?? across.findingsIn(cluster))
-    .filter((finding) => mayTouch(finding) || finding.related?.some(mayTouch))
-    .map((finding) => traceFinding(finding, objects));
+  const ofCluster = (cluster: ClusterId): readonly Traced[] => {
+    const traced = ((isHasty ? across.lastFindingsIn(cluster) : undefined) ?? across.findingsIn(cluster))
+      .filter((finding) => mayTouch(finding) || finding.related?.some(mayTouch))
+      .map((finding) => traceFinding(finding, objects));
+    return excuseUnsentCluster(project, cluster, traced);
+  };
+  const clusters = new Set([...units.map(({ cluster }) => cluster), ...(change?.removed.keys() ?? [])]);
+  const ofClusters = [...clusters].flatMap(ofCluster);
   const idle = units.flatMap(({ id }) => idleTargets(id, plan, (unit) => each.resultOf(unit).targets ?? []));
   return [
     ...units.map((unit) => {

@@ -1,19 +1,20 @@
-import { stringAt } from "../base/json.ts";
+import { isObject, valueAt } from "../base/json.ts";
 import { once } from "../base/lazy.ts";
 import { isWithin } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { OPERATOR_BUNDLE } from "../model/gitops-kinds.ts";
 import { shown } from "../model/tree-walk.ts";
-import type { Unit } from "../model/unit.ts";
+import type { ClusterId, Unit } from "../model/unit.ts";
 import { isArchived } from "../plan/origins.ts";
 import { isTestInput } from "../plan/roles.ts";
-import { scaffoldOf } from "../plan/scaffolds.ts";
+import { embedderOf, scaffoldOf } from "../plan/scaffolds.ts";
 import { scriptedWords } from "../plan/scripted-words.ts";
 import { asUnchecked } from "../report/excuses.ts";
 import type { Traced } from "../report/trace.ts";
 import type { Project } from "./project.ts";
 
 const BUILD_FAULTS = ["invalid-kustomization", "invalid-yaml"];
+const BASE = /(?:^|\/)_?bases?\//;
 
 type Excuser = (finding: Traced) => string | undefined;
 
@@ -29,6 +30,32 @@ export function excuseUnsent(project: Project, unit: Unit, findings: readonly Tr
   return unit.isSwitchedOff ? excused.map(asDormant) : excused;
 }
 
+/** The same for the warnings about several objects, where a cluster is one kustomization that nothing applies. */
+export function excuseUnsentCluster(project: Project, id: ClusterId, findings: readonly Traced[]): readonly Traced[] {
+  const { tree, plan } = project;
+  const [only, other] = findings.some(({ severity }) => severity === "warning") ? plan.unitsIn(id) : [];
+  const unit = only !== undefined && other === undefined ? plan.unit(only) : undefined;
+  if (!unit || unit.applier || unit.source.kind !== "kustomization") return findings;
+  const isSpare = BASE.test(shown(tree, unit.anchor)) && showsWhatIsApplied(project);
+  const excuseFor: Excuser = ({ rule }) => {
+    if (isSpare) return "no overlay takes this base in, and neither Flux nor Argo CD applies it";
+    return rule === "duplicate-object" && isBundle(project, unit)
+      ? "this is input to an operator bundle, whose samples are not applied"
+      : undefined;
+  };
+  return findings.map((finding) =>
+    finding.severity === "warning" ? asUnchecked(finding, excuseFor(finding)) : finding,
+  );
+}
+
+function showsWhatIsApplied({ tree, plan }: Project): boolean {
+  return plan.units().some(({ source, anchor }) => "declaration" in source && !isArchived(tree, anchor));
+}
+
+function isBundle({ each }: Project, { id }: Unit): boolean {
+  return each.recordsOf(id).records.some(({ header }) => header.groupKind === OPERATOR_BUNDLE);
+}
+
 /** The fault is real, and does no harm until the file is listed again. */
 function asDormant(finding: Traced): Traced {
   if (finding.severity !== "error") return finding;
@@ -36,12 +63,9 @@ function asDormant(finding: Traced): Traced {
 }
 
 /** A move to an archive breaks relative paths. The folder's name counts only where what is applied is in view. */
-function asRetired({ tree, plan }: Project, { anchor }: Unit): Excuser {
-  const isRetired = once(
-    () =>
-      isArchived(tree, anchor) &&
-      plan.units().some((other) => "declaration" in other.source && !isArchived(tree, other.anchor)),
-  );
+function asRetired(project: Project, { anchor }: Unit): Excuser {
+  const { tree } = project;
+  const isRetired = once(() => isArchived(tree, anchor) && showsWhatIsApplied(project));
   return ({ rule, severity, at }) =>
     severity === "error" && rule !== "invalid-yaml" && isRetired() && isArchived(tree, at.object.file)
       ? "this is archived, and neither Flux nor Argo CD applies it"
@@ -50,25 +74,37 @@ function asRetired({ tree, plan }: Project, { anchor }: Unit): Excuser {
 
 function asScriptInput({ tree, objects }: Project, { anchor }: Unit): Excuser {
   const words = once(() => scriptedWords(tree, anchor));
-  return ({ at }) => {
-    if (at.part === "key" || words().length === 0) return undefined;
-    const text = stringAt(objects.written(at.object), ...at.path);
-    const found = words().find(({ word }) => text?.includes(word));
-    return found && `${quoted(shown(tree, found.script))} fills in this value`;
+  return ({ at, rule }) => {
+    const value = at.part === "key" ? undefined : valueAt(objects.written(at.object), at.path);
+    if (rule === "wrong-type" && isObject(value)) {
+      // To YAML, `{name}` is a map.
+      const [name, other] = Object.keys(value);
+      const isBraced = name !== undefined && other === undefined && tree.text(anchor)?.includes(`{${name}}`);
+      return isBraced && value[name] === null ? "it looks like a placeholder" : undefined;
+    }
+    if (typeof value !== "string" || !/[A-Z]{2}/.test(value)) return undefined;
+    if (tree.text(anchor)?.includes(`${value} # kpt-set:`)) return "kpt sets this value";
+    const found = words().find(({ word }) => new RegExp(`(?<![A-Za-z\\d])${word}(?![A-Za-z\\d])`).test(value));
+    return found && `it is a placeholder to ${quoted(shown(tree, found.script))}`;
   };
 }
 
-function asToolInput({ tree, each }: Project, unit: Unit): Excuser {
+function asToolInput(project: Project, unit: Unit): Excuser {
+  const { tree } = project;
   const scaffold = once(() => scaffoldOf(tree, unit.anchor));
-  const isBundle = once(() =>
-    each.recordsOf(unit.id).records.some(({ header }) => header.groupKind === OPERATOR_BUNDLE),
-  );
+  const embedder = once(() => embedderOf(tree, unit.anchor));
+  const isBundled = once(() => isBundle(project, unit));
 
   return ({ rule, at, outcome, resource }) => {
     if (isTestInput(tree, unit.anchor) && isTestInput(tree, at.object.file)) return "this is a test's data";
-    if (outcome === "dropped" && resource?.kind.endsWith("WebhookConfiguration") && isBundle())
+    if (outcome === "dropped" && resource?.kind.endsWith("WebhookConfiguration") && isBundled())
       return "this is input to an operator bundle, and OLM writes its own webhook configurations";
-    const folder = BUILD_FAULTS.includes(rule) ? scaffold() : undefined;
+    if (rule === "missing-field" && resource?.kind === "ClusterServiceVersion")
+      return "this is input to an operator bundle, whose generator fills it in";
+    if (!BUILD_FAULTS.includes(rule)) return undefined;
+    const program = rule === "invalid-kustomization" && at.object.file === unit.anchor ? embedder() : undefined;
+    if (program) return `${quoted(shown(tree, program))} embeds this file, and may build it elsewhere`;
+    const folder = scaffold();
     return folder && isWithin(folder, at.object.file)
       ? `${quoted(shown(tree, folder))} holds templates, which may be filled in and built elsewhere`
       : undefined;

@@ -2,6 +2,8 @@ const BLOCK_SCALAR = /(?:^|[:-]\s+)[|>][-+\d]*\s*(?:#.*)?$/;
 const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 /** Go, Jinja and ERB actions where a line, a key or a value starts, and a variable that stands for whole lines. */
 const LEADING_ACTION = /(?:^[\s-]*|:\s+|[[{,]\s*)(?:\{\{|\{%|<%|%\{)|^\s*\{#|^\s*\$[{(A-Z]|[[{,]\s*\$\{/;
+/** `{name}/app` in a value's place, which YAML takes for a map with text after it. */
+const LEADING_NAME = /(?:^\s*-|:)\s+\{[A-Za-z_][\w-]*\}[\w/.:@-]/;
 /** FreeMarker's and the Template Toolkit's directives, and a placeholder that stands for a whole line. */
 const LINE_OF_TEMPLATE = /^\s*(?:<\/?[#@]\w|\[%|\[\[-? |<[A-Z][A-Z\d_]+>\s*$|(?:__|@@?|%%?)[A-Z][A-Z\d_]+[_@%]+\s*$)/;
 /** Within a value, an action is plain text to YAML, unless it has YAML's own marks in it or stands in brackets. */
@@ -37,6 +39,7 @@ export function hasTemplateActions(text: string): boolean {
     const bare = line.replace(QUOTED, "").replace(/\s#.*/, "");
     return (
       LEADING_ACTION.test(bare) ||
+      LEADING_NAME.test(bare) ||
       LINE_OF_TEMPLATE.test(bare) ||
       DISRUPTIVE_ACTION.test(bare) ||
       MARKS_IN_ACTION.test(line) ||

@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { deployment, flux, object, scenario } from "../support/repositories.ts";
+import { crd, deployment, flux, object, scenario, widget } from "../support/repositories.ts";
 
 describe("a webhook's unknown field", () => {
   const bundle = object("operators.coreos.com/v1alpha1", "ClusterServiceVersion", "a", { spec: {} });
@@ -55,7 +55,10 @@ describe("a word in capitals", () => {
   });
   const alarm = ["hack/wipe.yaml: error invalid-name"];
   scenario("is no alarm when a script replaces it", { ...job, ...script("NODE", "wipe.yaml") });
-  scenario("but not in another file", { ...job, ...script("NODE", "disk-wipe.yaml") }, alarm);
+  scenario("or does so in a file like it", { ...job, ...script("NODE", "disk-wipe.yaml") });
+  scenario("or a manual says to", { ...job, "hack/README.md": "Replace the word `NODE` with a node's name.\n" });
+  scenario("but not when it only speaks of it", { ...job, "hack/README.md": "It wipes a NODE.\n" }, alarm);
+  scenario("nor when it replaces a part", { ...job, ...script("NOD", "wipe.yaml") }, alarm);
   scenario("nor when it replaces another", { ...job, ...script("DISK", "wipe.yaml") }, alarm);
 });
 
@@ -70,4 +73,46 @@ describe("a fault in a file that is commented out", () => {
   scenario("is a warning", off, ["a.yaml: warning unknown-field"], "a.yaml");
   scenario("but an error when another lists it", listed, ["a.yaml: error unknown-field"], "a.yaml");
   scenario("or when nothing names it", files, ["a.yaml: error unknown-field"], "a.yaml");
+});
+
+describe("a value that another tool fills in", () => {
+  const named = (name: string) => ({ "a.yaml": `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n` });
+  const image = (text: string) => ({
+    "a.yaml": `apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n    - name: a\n      image: ${text}\n`,
+  });
+  for (const name of ["_filled_", "__replaced__", "$(cat name | head -1)", "<*.domain>", "APP_NAME # kpt-set: $name"])
+    scenario(`${name} is no alarm`, named(name));
+  for (const name of ["_filled", "APP_NAME"]) scenario(`${name} is`, named(name), ["a.yaml: error invalid-name"]);
+  for (const text of ["{user}/app:1", "{app-image}"]) scenario(`${text} is no alarm`, image(text));
+  scenario("a map is", image("{name: a}"), ["a.yaml: error wrong-type"]);
+});
+
+describe("a warning about several objects", () => {
+  const base = (folder: string) => ({
+    [`${folder}/kustomization.yaml`]: { resources: ["a.yaml"] },
+    [`${folder}/a.yaml`]: [crd(), widget()],
+  });
+  const live = { "cluster/ks.yaml": flux("b", "./apps/b"), "apps/b/a.yaml": deployment() };
+  scenario("is none in a base that Flux does not use", { ...live, ...base("base/a") }, [], "base");
+  scenario("but is with no Flux", base("base/a"), ["base/a/a.yaml: warning crd-not-ready"]);
+  scenario("and outside a base", { ...live, ...base("tools") }, ["tools/a.yaml: warning crd-not-ready"], "tools");
+});
+
+describe("two versions of one sample", () => {
+  const samples = ["v1", "v2"].map((version) => object(`example.com/${version}`, "Zone", "a", { spec: {} }));
+  const bundle = object("operators.coreos.com/v1alpha1", "ClusterServiceVersion", "a", { spec: {} });
+  const built = (...objects: object[]) => ({ "kustomization.yaml": { resources: ["a.yaml"] }, "a.yaml": objects });
+  scenario("are a warning", built(...samples), ["a.yaml: warning duplicate-object"]);
+  scenario("but not in the input of a bundle", built(bundle, ...samples));
+});
+
+describe("a missing file of a kustomization", () => {
+  const files = (embedded: string) => ({
+    "e2e/data/kustomization.yaml": { resources: ["made.yaml"] },
+    "e2e/main.go": `package e2e\n\n//go:embed ${embedded}\nvar text string\n`,
+  });
+  scenario("is no alarm when a program embeds that", files("data/kustomization.yaml"));
+  scenario("but another file does not count", files("data/run.sh"), [
+    "e2e/data/kustomization.yaml: error invalid-kustomization",
+  ]);
 });
