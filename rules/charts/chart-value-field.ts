@@ -4,6 +4,7 @@ import {
   formatPath,
   grouped,
   isTruthy,
+  isUnknown,
   type Location,
   nearest,
   type Path,
@@ -86,6 +87,8 @@ function faultsOf(usage: Usage, values: Values, { checkObject }: ReleaseContext)
   const inValues = (path: Path): Path => [...usage.path, ...path.slice(root.length)];
   return findings.flatMap((finding) => {
     if (!isAboutValue(finding, usage, root, valueAt(object, finding.at.path))) return [];
+    // The chart's own values file may hold a placeholder too.
+    if (isUnknown(valueAt(values.written, inValues(finding.at.path)))) return [];
     const places = [finding, ...(finding.related ?? [])].filter(({ at }) => startsWithPath(at.path, root));
     const written = places.find(({ at }) => values.originOf(inValues(at.path)));
     // A default is at fault only together with what is written beside it.

@@ -38,6 +38,8 @@ export default defineBatchRule({
       const [crd] = crds;
       if (!crd || !needsCrd(resource) || !order.applies(resource)) continue;
       if (context.installed(resource.header.groupKind) || crds.some((one) => order.crdReady(one, resource))) continue;
+      // `flux bootstrap` applies the components, waits, and then applies this file.
+      if (!order.certain && resource.id.file.endsWith("/gotk-sync.yaml")) continue;
       if (crd.implied && comesEarlier(crd, resource, context)) continue;
       const related = [
         { at: crd.at("spec", "names", "kind"), label: crd.implied ? "installed by this" : "defined here" },

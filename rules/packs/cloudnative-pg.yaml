@@ -131,6 +131,14 @@
     - { kind: Secret, name: "{self}-ca" }
     - { kind: Secret, name: "{self}-server" }
     - { kind: Secret, name: "{self}-replication" }
+    # The annotations that they inherit may have them copied.
+    - {
+        match: { spec.inheritedMetadata.annotations: "*" },
+        kind: Secret,
+        name: "{self}-*",
+        namespace: "*",
+        maybe: true,
+      }
 - id: cloudnative-pg/cluster-not-found
   summary: A backup, a Pooler or a Database names a CloudNativePG Cluster that is not there.
   why: The Cluster must be in the same namespace. With none, the operator does nothing for the object.

@@ -42,7 +42,8 @@ function jsonFault(text: string): Fault | undefined {
   // With no key in double quotes, or several without, it is JSON5, Jsonnet, base64, or YAML that a lenient reader takes.
   if (isJson(text) || !/"\s*:/.test(text) || !/^\s*["[{/]/.test(text)) return undefined;
   if ((text.match(/^[ \t]*[A-Za-z_]\w*: /gm)?.length ?? 0) > 1) return undefined;
-  if (text.trim().split("\n").every(isJson)) return undefined;
+  // A stream of values, one to a line or each as jq prints it.
+  if ([/\n/, /(?<=^[}\]])\s*\n/m].some((end) => text.trim().split(end).every(isJson))) return undefined;
   if (depthOf(text) > DEEPEST_JSON) {
     const message = `not checked: it is nested deeper than ${DEEPEST_JSON} levels`;
     return { range: oneCharacter(0), message, outcome: "unchecked" };

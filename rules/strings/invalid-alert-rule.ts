@@ -18,7 +18,8 @@ export default defineRule({
       if (alert.empty && record.empty) check.invalid(rule.get("expr"), "the rule needs `alert` or `record`");
       if (record.filled) {
         check.unset(alert, "beside `record`");
-        check.unset(rule.get("annotations"), "in a recording rule");
+        const annotations = rule.get("annotations");
+        if (!annotations.empty && !mayRunVictoriaMetrics(context)) check.unset(annotations, "in a recording rule");
       }
       for (const field of [rule.get("for"), rule.get("keep_firing_for")]) {
         const text = finalText(field);

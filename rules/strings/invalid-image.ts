@@ -54,7 +54,9 @@ type Check = readonly [Field<string>, (text: string) => string | undefined];
 function imageFieldsOf(map: Field<JsonObject>): Check[] {
   const { image, imageName, kind, repository, tag } = map.value ?? {};
   const checks: Check[] = [];
-  const looksLikeOne = (value: unknown): boolean => typeof value === "string" && LOOKS_LIKE_ONE.test(value);
+  // A chart or an operator joins `name@sha256` and a version of hex digits with a colon.
+  const looksLikeOne = (value: unknown): boolean =>
+    typeof value === "string" && LOOKS_LIKE_ONE.test(value) && !(value.endsWith("@sha256") && hasBareDigest(map));
   const isContainer = (): boolean => /^(?:c|initC|ephemeralC)ontainers$/.test(String(map.path.at(-2)));
   // Some operators name the transport: `docker://` for a disk, `oci://` for a plugin.
   const hasTransport = typeof image === "string" && /^(?:docker|oci):\/\//.test(image);
@@ -67,6 +69,10 @@ function imageFieldsOf(map: Field<JsonObject>): Check[] {
     if (typeof tag === "string" && !tag.startsWith("sha256:")) checks.push([map.get("tag"), versionProblem]);
   }
   return checks;
+}
+
+function hasBareDigest({ value = {} }: Field<JsonObject>): boolean {
+  return Object.values(value).some((item) => typeof item === "string" && /^[a-f\d]{64}$/.test(item));
 }
 
 function referenceProblem(text: string): string | undefined {

@@ -1,4 +1,11 @@
-import { type Batch, defineBatchRule, describeObject, type Finding, type Member } from "../../src/api/index.ts";
+import {
+  type Batch,
+  defineBatchRule,
+  describeObject,
+  type Finding,
+  type Member,
+  optionalSubchartOf,
+} from "../../src/api/index.ts";
 import { identityOf, standings } from "./identity.ts";
 
 export default defineBatchRule({
@@ -11,7 +18,7 @@ export default defineBatchRule({
   scope: "batch",
   kinds: "*",
   collectors: [standings],
-  check(objects, { batch, report }) {
+  check(objects, { batch, tree, report }) {
     if (objects.members.length < 2) return;
     const seen = new Map<string, Member>();
     for (const member of objects.members) {
@@ -21,8 +28,10 @@ export default defineBatchRule({
       const hook = batch.isKustomized ? undefined : objects.factOf(member, standings)?.hook;
       const key = hook ? `${identity} ${hook}` : identity;
       const first = seen.get(key);
-      if (first) report(findingFor(first, member, batch));
-      else seen.set(key, member);
+      if (!first) seen.set(key, member);
+      // Subcharts that values switch on may be alternatives.
+      else if (optionalSubchartOf(tree, first.id.file) === optionalSubchartOf(tree, member.id.file))
+        report(findingFor(first, member, batch));
     }
   },
 });

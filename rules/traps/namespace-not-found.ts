@@ -28,6 +28,7 @@ export default defineBatchRule({
       const [member] = members;
       // A name that several batches agree on is meant.
       if (!member || members.some(({ batch }) => batch !== member.batch) || member.batch.incomplete) continue;
+      if (!members.some(needsNamespace)) continue;
       const meant = created.has(name) || ALWAYS_THERE.test(name) ? undefined : misspelled(name, names);
       const [home] = defined.get(meant ?? "") ?? [];
       if (meant === undefined || !home) continue;
@@ -41,3 +42,8 @@ export default defineBatchRule({
     }
   },
 });
+
+/** A kind with no schema may be cluster-wide, unless its author gave it a namespace. */
+function needsNamespace({ namespaced, formerly }: Member): boolean {
+  return namespaced ?? (!formerly || formerly.at(-1)?.namespace !== undefined);
+}

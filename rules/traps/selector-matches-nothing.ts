@@ -23,6 +23,7 @@ const IGNORED = new Set(
 
 /** Pods label themselves with these, or an operator does. */
 const SET_AT_RUN_TIME = /role|leader|active|master|primary|ready|state|color|colour/i;
+const ELECTED = /(?:^|[^a-z])(?:leader|active)$/i;
 
 export default defineBatchRule({
   id: "selector-matches-nothing",
@@ -48,10 +49,15 @@ export default defineBatchRule({
         continue;
       const meant = byName.get(placeKey(namespace, name) ?? "")?.[0] ?? meantBy(member, selector, objects);
       const unmet = meant && selector.find((wanted) => meets(meant.labels, wanted) === false);
-      if (meant && unmet) report(findingFor(member, unmet, meant));
+      if (meant && unmet && !isElected(unmet, meant)) report(findingFor(member, unmet, meant));
     }
   },
 });
+
+/** One of the pods gets this label when it takes the lead, so no template has it. */
+function isElected({ key, values = [] }: Requirement, { labels }: Pods): boolean {
+  return !Object.hasOwn(labels, key) && [key, ...values].some((word) => ELECTED.test(word));
+}
 
 const byOwnLabels = perObject(
   (objects: Group) => new LabelIndex(podsOf(objects).map((pods) => ({ ...pods, labels: pods.ownLabels, pods }))),

@@ -11,6 +11,7 @@ export { openPolicy, type PolicyInput, type PolicyRun } from "../cel/policy-run.
 export type { Outline, Target } from "../charts/analysis-types.ts";
 export { kindOf } from "../charts/conditions.ts";
 export { fieldObject } from "../charts/fields.ts";
+export { optionalSubchartOf } from "../charts/files.ts";
 export { type Hint, hintFor } from "../charts/hints.ts";
 export { type Usage, valuesMatching } from "../charts/instances.ts";
 export { mayHoldMore } from "../charts/merge.ts";

@@ -1,10 +1,10 @@
 import { UsageError } from "../base/errors.ts";
 import { isObject, type JsonObject, listAt, stringAt } from "../base/json.ts";
-import { absolute, inFolder, isWithin } from "../base/paths.ts";
+import { absolute, baseName, folderOf, inFolder, isWithin } from "../base/paths.ts";
 import type { ChartFiles } from "../model/chart.ts";
 import type { ObjectId } from "../model/object.ts";
 import type { Tree } from "../model/tree.ts";
-import { isChart, isManifestName } from "../model/tree-walk.ts";
+import { foldersAbove, isChart, isManifestName } from "../model/tree-walk.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { newAllowance, withSubchartsUnpacked } from "./archive.ts";
 import { readHelmignore } from "./helmignore.ts";
@@ -102,4 +102,16 @@ export function partOfChart(name: string): "crd" | "template" | undefined {
   const own = name.replace(/^(?:charts\/[^/]+\/)+/, "");
   if (own.startsWith("crds/")) return isManifestName(own) ? "crd" : undefined;
   return own.startsWith("templates/") && !/\/_[^/]*$|NOTES\.txt$/.test(own) ? "template" : undefined;
+}
+
+/** The folder of the subchart that a file lies in, if values switch that on and off. */
+export function optionalSubchartOf(tree: Tree, file: string): string | undefined {
+  return foldersAbove(tree, file).find((folder) => {
+    const holder = folderOf(folder);
+    if (baseName(holder) !== "charts" || !isChart(tree, folder)) return false;
+    const name = stringAt(objectsIn(tree, inFolder(folder, "Chart.yaml"))[0]?.value, "name");
+    return dependenciesOf(tree, folderOf(holder)).some(
+      ({ entry }) => entry.name === name && (entry.condition !== undefined || entry.tags !== undefined),
+    );
+  });
 }

@@ -6,6 +6,7 @@ import { findingFor } from "../api/references/findings.ts";
 import { isClusterScopedKind, referencesIn } from "../api/references/view.ts";
 import type { Kinds, ObjectContext } from "../api/rule.ts";
 import { fitsGlob } from "../base/glob.ts";
+import { grouped } from "../base/indexing.ts";
 import { type Json, startsWithPath } from "../base/json.ts";
 import type { Field } from "../model/field.ts";
 import type { RuleInfo } from "../model/finding.ts";
@@ -75,7 +76,11 @@ function referencesAt(
   const fallback = written ?? refers.namespace ?? (isPlaceless ? ANY_NAMESPACE : header.namespace);
   const isOptional = holdsAny(refers.optional, object, self);
   const asked = needsOf(refers, object, self);
-  return namesIn(raw, refers.form).map(({ name, namespace, port }) => {
+  const names = namesIn(raw, refers.form);
+  // A text that tries one name in several namespaces expects some of them to fail.
+  const homes = names.length > 1 ? grouped(names, ({ name }) => name) : undefined;
+  return names.map(({ name, namespace, port }) => {
+    const isOneOfSeveral = homes?.get(name)?.some((other) => other.namespace !== namespace);
     const needs = port === undefined ? asked : [{ part: "port number", value: port }];
     return {
       path,
@@ -85,7 +90,8 @@ function referencesAt(
       kindPath: kindField?.path,
       namespacePath: namespaceField?.key === "namespace" ? namespaceField.path : undefined,
       needs: needs.length > 0 ? needs : undefined,
-      isOptional: isOptional || refers.always?.some((pattern) => fitsGlob(name, pattern)) || undefined,
+      isOptional:
+        isOptional || isOneOfSeveral || refers.always?.some((pattern) => fitsGlob(name, pattern)) || undefined,
     };
   });
 }

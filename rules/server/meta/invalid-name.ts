@@ -5,6 +5,8 @@ import {
   dnsLabel,
   type Field,
   type Format,
+  firstForm,
+  headerOf,
   nameOf,
   pathSegment,
   prefixOf,
@@ -28,7 +30,7 @@ export default defineRule<{ readonly metadata?: ObjectMeta }>({
     if (isRequest(context.header) || (!context.schema && metadata.absent)) return;
     const check = new Checks(context);
     checkName(metadata, check);
-    if (context.schema?.namespaced !== false) checkSpelling(metadata.at("namespace"), dnsLabel, check);
+    if (context.schema?.namespaced !== false) checkNamespace(metadata.at("namespace"), check);
   },
 });
 
@@ -47,6 +49,18 @@ function checkName(metadata: Field<ObjectMeta>, check: Checks): void {
   const stored = storedName(metadata);
   const problem = stored && (format(stored.text) ?? lengthProblem(header, stored.text));
   if (problem) check.invalid(stored.field, `${stored.described} ${problem}`);
+}
+
+/** An applier or an overlay gives its namespace to every object, and the server discards it for a cluster-wide kind. */
+function checkNamespace(field: Field<string>, check: Checks): void {
+  const { schema, built, implied, report } = check.context;
+  if (!field.value || !dnsLabel(field.value)) return;
+  const isSure = schema?.namespaced || implied || headerOf(firstForm(built).value).namespace !== undefined;
+  if (isSure) checkSpelling(field, dnsLabel, check);
+  else {
+    const message = `${quoted(field.value)} is no valid namespace; but it is not known whether this kind has one`;
+    report({ at: field.location, outcome: "unchecked", message });
+  }
 }
 
 /** Offers the nearest valid spelling. Other objects may refer to the name, so the fix is not safe. */

@@ -148,7 +148,8 @@ class ClusterEvidence {
     const isExcused = (): boolean =>
       this.unseen.mayMake(link, isNeighbour) ||
       this.unseen.isSpokenOf(link) ||
-      (found.sort === "name" && this.unseen.isElsewhere(link));
+      (found.sort === "name" && this.unseen.isElsewhere(link)) ||
+      (found.sort === "namespace" && this.unseen.isInOtherOverlay(link));
     return isMisled || !isExcused() ? found : undefined;
   }
 

@@ -133,6 +133,13 @@ export class Unseen {
     return namesakes.some(({ batch }) => !own.has(batch.cluster));
   }
 
+  /** With no root to keep them apart, two overlays may be for one cluster. Whether another has the very target. */
+  isInOtherOverlay({ kind, name, namespace }: Link): boolean {
+    if (this.hasRoot()) return false;
+    const namesakes = this.context.everywhere(kind).find(kind, name);
+    return namesakes.some(({ header }) => header.namespace === namespace);
+  }
+
   /** Nothing once there have been too many searches. */
   private mentioning(name: string): readonly Member[] | undefined {
     if (!this.mentions.has(name) && this.mentions.size < MOST_SEARCHES) {

@@ -31,7 +31,7 @@ export function absorb(
   if (!old) {
     if (!overlays) return [...resources, resource];
     if (!site.lacksObjects) site.fail(nothingToMergeInto(resource, behavior, resources));
-    return [...resources, obscured({ ...resource, needsHash: false }, UNSEEN_BASE)];
+    return [...resources, obscured({ ...resource, needsHash: false, isStandIn: !site.lacksObjects }, UNSEEN_BASE)];
   }
   const related = [old, ...(other ? [other] : [])].map((one) => ({ at: nameOf(one), label: "already in the build" }));
   if (other) {

@@ -32,6 +32,7 @@ export class ResourceList {
   }
 
   private report(first: Resource, second: Resource, firstEntry?: Setting, entry?: Setting): void {
+    if (first.isStandIn || second.isStandIn) return;
     const message = `${describe(second.id)} is in the kustomization twice`;
     const effect = "kustomize refuses to build the batch";
     const link = (setting: Setting | undefined, label: string): Related[] =>

@@ -55,6 +55,8 @@ export function sourceOf(replacement: Setting, resources: readonly Resource[], s
   const field = quoted(path.text || "metadata.name");
   const { value = null, path: place = [] } = lookUp(resource.built.value, stepsOf(path.text || "metadata.name")) ?? {};
   if (isEmpty(value)) {
+    // Whoever takes a Component in may have given its objects a namespace.
+    if (site.lacksObjects && path.text === "metadata.namespace") return undefined;
     return fail(path, `${describe(resource.id)} has no ${field} for the replacement to copy`);
   }
   const [delimiter, index] = [source.at("options").at("delimiter"), source.at("options").at("index")];

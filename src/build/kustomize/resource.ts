@@ -20,6 +20,8 @@ export interface Resource {
   /** Helm rendered it, so `namespace` leaves it alone. */
   readonly isFromHelm: boolean;
   readonly ties: readonly Tie[];
+  /** A generator made it in place of an object to merge into, so it is no copy of that object. */
+  readonly isStandIn?: boolean;
   /** What fails the build if the object is in its output. */
   readonly fault?: Finding;
 }
