@@ -30,14 +30,15 @@ export function globPattern(glob: string, star: "[^/]*" | ".*"): Regex {
 
 /** In the pattern, `star` stands for any text. It never backtracks, so no pattern can make it slow. */
 export function fitsGlob(text: string, pattern: string, star = "*"): boolean {
-  const [head = "", ...middle] = pattern.split(star);
-  const tail = middle.pop();
-  if (tail === undefined) return text === head;
+  const [first, last] = [pattern.indexOf(star), pattern.lastIndexOf(star)];
+  if (first < 0) return text === pattern;
+  const [head, tail] = [pattern.slice(0, first), pattern.slice(last + star.length)];
+  if (!text.startsWith(head) || !text.endsWith(tail)) return false;
   let from = head.length;
-  for (const part of middle) {
+  for (const part of pattern.slice(first + star.length, last).split(star)) {
     const found = text.indexOf(part, from);
     if (found < 0) return false;
     from = found + part.length;
   }
-  return text.startsWith(head) && text.endsWith(tail) && from <= text.length - tail.length;
+  return from <= text.length - tail.length;
 }

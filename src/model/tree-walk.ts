@@ -52,7 +52,11 @@ export function walk(
 }
 
 /** The folders that a path with wildcards stands for. */
-export function foldersMatching(tree: Tree, base: string, glob: string): string[] {
+export function foldersMatching(tree: Tree, base: string, glob: string): readonly string[] {
+  return tree.memo.get("folders-matching", `${base}\0${glob}`, () => walkMatching(tree, base, glob));
+}
+
+function walkMatching(tree: Tree, base: string, glob: string): string[] {
   let folders = [base];
   for (const step of glob.split("/").filter(Boolean)) {
     const pattern = step.includes("*") ? globPattern(step, "[^/]*") : undefined;

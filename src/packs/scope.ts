@@ -76,7 +76,7 @@ export class Scope {
 
   private evaluate(source: string): { value: Json } | Failure {
     const expression = compile(source, Object.keys(this.variables));
-    const lookUp = (kind: Json): Json => (typeof kind === "string" ? masked(this.context.lookUp(kind)) : []);
+    const lookUp = (kind: Json): Json => (typeof kind === "string" ? this.context.lookUp(kind).map(masked) : []);
     const result = "error" in expression ? expression : expression.evaluate(this.variables, { lookUp });
     if ("value" in result) return result;
     if ("unknown" in result)
@@ -138,9 +138,7 @@ function shown(value: Json | undefined): string {
 }
 
 /** Objects elsewhere come as written. Their variables are unknown, and so are the values of Secrets. */
-const masked = perObject(
-  (objects: readonly JsonObject[]): Json => objects.map((object) => mask(object, object.kind === "Secret", [])),
-);
+const masked = perObject((object: JsonObject): Json => mask(object, object.kind === "Secret", []));
 
 function mask(value: Json, isSecret: boolean, path: Path): Json {
   if (isList(value)) return value.map((item) => mask(item, isSecret, path));

@@ -30,7 +30,11 @@ export interface Traced extends Omit<Reported, "at" | "related"> {
 export interface Objects {
   built(key: ObjectKey): Built | undefined;
   written(id: ObjectId): Json | undefined;
+  /** `traceSetting`, remembered, so that the parent which hands a setting down need not be built again. */
+  setting(at: Writing): TracedSetting;
 }
+
+export type TracedSetting = Pick<Trace, "at" | "isAltered">;
 
 interface Followed extends Omit<Trace, "changes"> {
   /** To follow a change may be to build the unit that declares it. */
@@ -72,7 +76,7 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   for (const { changes, kind: of } of isShort ? [] : [{ changes: main.changes, kind }, ...others]) {
     for (const at of changes()) relate({ at, label: CHANGED }, of);
   }
-  const source = main.at.from && followed(main.at.from, objects, undefined, 1).at;
+  const source = main.at.from && objects.setting(main.at.from).at;
   if (source) relate({ at: source, label: "the value is set here" }, kind);
   if (!isShort && main.object && main.at.object.file !== main.object.id.file) {
     const origin = trace(firstForm(main.object), ["metadata", "name"]).at;
@@ -110,6 +114,17 @@ export function traceLocation(at: Location, objects: Objects): Written {
   return writtenAt(found.at, headerOf(found.object?.value ?? objects.written(at.object)).kind);
 }
 
+/** Where a field that changes other objects is written, such as a Flux Kustomization's patch. */
+export function traceSetting(start: Writing, objects: Objects): TracedSetting {
+  const { at, isAltered } = followed(start, objects, undefined, 1);
+  return { at, isAltered };
+}
+
+/** Its path holds what may be a Secret's value, so it must not reach the disk. */
+export function spellsValue({ path, from }: Writing): boolean {
+  return withoutValuesInKeys(path, undefined) !== path || (from !== undefined && spellsValue(from));
+}
+
 const CHANGED = "changed by this";
 
 /** A patch in a Flux Kustomization is itself a field of a built object, so a writer may have to be followed too. */
@@ -120,7 +135,7 @@ function followed(start: Location, objects: Objects, subject: Built | undefined,
     return { at: { isVerbatim: hops === 0, ...start }, changes: () => [], isAltered: false };
   const step = trace(object, start.path, start.part);
   const further = (at: Writing): Followed => followed(at, objects, undefined, hops + 1);
-  const next = further(step.at);
+  const next = hops === 0 && step.at.built ? objects.setting(step.at) : further(step.at);
   const isAltered = step.isAltered || next.isAltered;
   const isVerbatim = step.at.isVerbatim && next.at.isVerbatim;
   // Once a string has been changed, a place within it says nothing about what is written.
@@ -132,7 +147,7 @@ function followed(start: Location, objects: Objects, subject: Built | undefined,
       file && inside
         ? { object: { file, document: -1 }, path: [], span: inside }
         : { ...next.at, isVerbatim, inside, template },
-    changes: () => [...step.changes.map((at) => further(at).at), ...next.changes()],
+    changes: () => [...step.changes.map((at) => further(at).at), ...further(step.at).changes()],
     isAltered,
     object,
   };

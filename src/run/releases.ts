@@ -1,9 +1,9 @@
 import { grouped } from "../base/indexing.ts";
-import { identityOf } from "../base/json.ts";
+import { identityOf, stringAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
 import { baseName } from "../base/paths.ts";
 import { remoteArgoReleases } from "../build/helm/argocd.ts";
-import { type ClusterView, type Found, fluxRelease } from "../build/helm/flux.ts";
+import { type ClusterView, type Found, fluxRelease, sourceIn } from "../build/helm/flux.ts";
 import { resourcesOfSet } from "../build/helm/resource-sets.ts";
 import { wholeGap } from "../model/built.ts";
 import { APPLICATION, APPLICATION_SET, HELM_RELEASE, RESOURCE_SET } from "../model/gitops-kinds.ts";
@@ -31,6 +31,8 @@ export interface Releases {
   /** Also those that its own build installs: a chart of the repository, or kustomize's `helmCharts`. */
   of(unit: UnitId): readonly DeclaredRelease[];
 }
+
+type Wanted = readonly [groupKind: string, name: string, namespace: string | undefined];
 
 /** The cluster that gets a release's objects. `unit` declares it. */
 export function clusterOfRelease(unit: Unit, { declaration }: DeclaredRelease): ClusterId {
@@ -85,25 +87,38 @@ export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
     );
   });
 
-  function find(unit: Unit, groupKind: string, name: string, namespace: string | undefined): Found | undefined {
-    const among = (units: readonly Unit[]): Found[] => {
-      const named = units
-        .flatMap(({ id }) => objectsOf(id).get(groupKind) ?? [])
-        .filter(({ built }) => headerOf(built.value).name === name);
-      const exact = named.filter(({ built }) => headerOf(built.value).namespace === namespace);
-      return exact.length > 0
-        ? exact
-        : named.filter(({ built }) => mayBeSame(headerOf(built.value).namespace, namespace));
-    };
-    const [own] = among([unit]);
-    if (own) return own;
+  function among(units: readonly Unit[], [groupKind, name, namespace]: Wanted): Found[] {
+    const named = units
+      .flatMap(({ id }) => objectsOf(id).get(groupKind) ?? [])
+      .filter(({ built }) => headerOf(built.value).name === name);
+    const exact = named.filter(({ built }) => headerOf(built.value).namespace === namespace);
+    return exact.length > 0
+      ? exact
+      : named.filter(({ built }) => mayBeSame(headerOf(built.value).namespace, namespace));
+  }
+
+  function elsewhere(home: ClusterId, wanted: Wanted): Found | undefined {
+    const [groupKind, name] = wanted;
     const givers = unitsOf(giving(splitGroupKind(groupKind).kind, name));
-    const near = among(givers.filter(({ cluster }) => cluster === unit.cluster));
+    const near = among(
+      givers.filter(({ cluster }) => cluster === home),
+      wanted,
+    );
     // Whatever joins the two may live in another repository. A source is taken only when all of its name agree.
-    const found = near.length > 0 || groupKind === "ConfigMap" ? near : among(givers);
+    const found = near.length > 0 || groupKind === "ConfigMap" ? near : among(givers, wanted);
     const contents = new Set(found.map(({ built: { value } }) => identityOf(value.spec ?? value.data)));
     return contents.size === 1 ? found[0] : undefined;
   }
+
+  /** Sources mostly lie in a cluster's largest unit, which an edit of a release should not build again. */
+  const sourceElsewhere = memo.define(
+    "chart-source",
+    (key) => {
+      const [home, groupKind, name, namespace] = JSON.parse(key) as [ClusterId, string, string, string | null];
+      return sourceIn(elsewhere(home, [groupKind, name, namespace ?? undefined])) ?? null;
+    },
+    (source) => !/[@?]/.test(stringAt(source, "spec", "url") ?? ""),
+  );
 
   const declaredBy = memo.define("declared-releases", (id): DeclaredRelease[] => {
     const unit = plan.unit(id);
@@ -114,7 +129,12 @@ export function openReleases(tree: Tree, plan: Plan, builds: Builds): Releases {
       );
     const cluster: ClusterView = {
       tree,
-      find: (...wanted) => find(unit, ...wanted),
+      configMap: (...named) =>
+        among([unit], ["ConfigMap", ...named])[0] ?? elsewhere(unit.cluster, ["ConfigMap", ...named]),
+      source(...wanted) {
+        const [own] = among([unit], wanted);
+        return own ? sourceIn(own) : (sourceElsewhere(JSON.stringify([unit.cluster, ...wanted])) ?? undefined);
+      },
       isOwn: (url) => plan.topOf(url) !== undefined,
     };
     const generated = declared(APPLICATION_SET).flatMap(

@@ -4,7 +4,7 @@ import { type Location, type ObjectKey } from "../model/finding.ts";
 import type { ObjectId } from "../model/object.ts";
 import { openPlan } from "../plan/index.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type Objects, traceLocation, type Written } from "../report/trace.ts";
+import { type Objects, spellsValue, traceLocation, traceSetting, type Written } from "../report/trace.ts";
 import type { FileTree } from "../system/file-tree.ts";
 import { objectAt } from "../yaml/objects.ts";
 import { type Builds, inProcess, openBuilds } from "./builds.ts";
@@ -48,12 +48,18 @@ export function openRepository(tree: FileTree, settings: FileSettings, input: In
   const own = openPlan(tree, { ...input, applierOf: settings.applierOf, build: builds.whole });
   const releases: Releases = openReleases(tree, { ...own, unit: (id) => plan.unit(id) }, builds);
   const plan: Plan = rendering ? withReleases(own, { tree, settings, releases }, rendering.options.values) : own;
-  const objects = {
+  const settingAt = tree.memo.define(
+    "setting",
+    (key) => traceSetting(JSON.parse(key), objects),
+    ({ at }) => !spellsValue(at),
+  );
+  const objects: Objects = {
     built({ unit: id, index }: ObjectKey): Built | undefined {
       const unit = plan.unit(id);
       return unit && builds.whole(unit).objects[index];
     },
     written: (id: ObjectId) => (id.document < 0 ? undefined : objectAt(tree, id)),
+    setting: (at) => (at.built && !spellsValue(at) ? settingAt(JSON.stringify(at)) : traceSetting(at, objects)),
   };
   const kept = tree.memo.define("writer", (key) => traceLocation(JSON.parse(key), objects), ALWAYS);
   const writerOf = (at: Location): Written => (at.built ? kept(JSON.stringify(at)) : at);

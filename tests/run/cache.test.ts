@@ -20,11 +20,11 @@ const settle = () => sleep(60);
 function openCase(cwd: string) {
   const cache = makeFolder();
   const run = (...args: string[]) => runCli(["--format", "json", ...args], { cwd, env: { KUBEVET_CACHE_DIR: cache } });
-  const shards = () =>
+  const cacheFiles = () =>
     readdirSync(cache, { recursive: true, encoding: "utf8" })
       .map((name) => join(cache, name))
       .filter((path) => statSync(path).isFile());
-  return { cache, run, shards };
+  return { cache, run, cacheFiles };
 }
 
 function copyOf(...groups: string[]) {
@@ -34,33 +34,33 @@ function copyOf(...groups: string[]) {
 }
 
 test("every fixture gives the same report without the cache, into it and out of it", async () => {
-  const { run, shards } = openCase(copyOf(...readdirSync(join(ROOT, "fixtures"))));
+  const { run, cacheFiles } = openCase(copyOf(...readdirSync(join(ROOT, "fixtures"))));
   await settle();
   const plain = run("--no-config", "--no-cache");
   expect(JSON.parse(plain.stdout).summary.errors).toBeGreaterThan(300);
-  expect(shards()).toEqual([]);
+  expect(cacheFiles()).toEqual([]);
   expect(run("--no-config")).toEqual(plain);
-  expect(shards().length).toBeGreaterThan(10);
+  expect(cacheFiles()).not.toEqual([]);
   expect(run("--no-config")).toEqual(plain);
 });
 
 test("runs of a few files each give the same reports with a cache that they share", async () => {
   const cwd = copyOf("order", "repository", "traps");
-  const { run, shards } = openCase(cwd);
+  const { run, cacheFiles } = openCase(cwd);
   const files = readdirSync(cwd, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".yaml"));
   await settle();
   const parts = [0, 1, 2].map((part) => files.filter((_, index) => index % 3 === part).slice(0, 50));
   const plain = parts.map((part) => run("--no-cache", ...part));
   for (let round = 0; round < 2; round++) expect(parts.map((part) => run(...part))).toEqual(plain);
-  expect(shards()).not.toEqual([]);
+  expect(cacheFiles()).not.toEqual([]);
 });
 
 test.each([".", "incidents/2-resource-before-crd.yaml"])("a second run on %s finds all that it needs", async (path) => {
   const cwd = copyOf("incidents");
-  const { run, shards } = openCase(cwd);
+  const { run, cacheFiles } = openCase(cwd);
   await settle();
   run(path);
-  const inodes = () => shards().map((shard) => statSync(shard).ino);
+  const inodes = () => cacheFiles().map((path) => statSync(path).ino);
   const before = inodes();
   run(path);
   expect(inodes()).toEqual(before);
@@ -74,10 +74,10 @@ test("a new file beside the repository outdates nothing", async () => {
     ".git/HEAD": "",
     "sync.yaml": `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: { name: all }\nspec: ${spec}\n`,
   });
-  const { run, shards } = openCase(cwd);
+  const { run, cacheFiles } = openCase(cwd);
   await settle();
   run();
-  const inodes = () => shards().map((shard) => statSync(shard).ino);
+  const inodes = () => cacheFiles().map((path) => statSync(path).ino);
   const before = inodes();
   writeFileSync(join(outer, "notes.txt"), "");
   run();
@@ -92,11 +92,28 @@ test.each([
     "a.yaml": "apiVersion: v1\nkind: Secret\nmetadata: { name: db }\n",
     "kustomization.yaml": `resources: [a.yaml]\npatches:\n  - target: { kind: "${kind}" }\n    patch: "${patch}"\n`,
   });
-  const { run, shards } = openCase(cwd);
+  const { run, cacheFiles } = openCase(cwd);
   await settle();
   expect(run("a.yaml", "kustomization.yaml").status).toBe(0);
-  expect(shards()).not.toEqual([]);
-  expect(shards().filter((path) => readFileSync(path, "utf8").includes("s3cr3t"))).toEqual([]);
+  expect(cacheFiles()).not.toEqual([]);
+  expect(cacheFiles().filter((path) => readFileSync(path, "utf8").includes("s3cr3t"))).toEqual([]);
+});
+
+test("a chart source's password stays out of the cache, and an edit of the source is seen through it", async () => {
+  const source = (url: string, name = "charts") =>
+    `apiVersion: source.toolkit.fluxcd.io/v1\nkind: HelmRepository\nmetadata: { name: ${name} }\nspec: { interval: 1h, url: "${url}" }\n`;
+  const chart = "{ spec: { chart: web, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts } } }";
+  const cwd = makeRepository({
+    "source.yaml": source("https://me:s3cr3t@charts.example"),
+    "a.yaml": `apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: { name: web }\nspec: { interval: 1h, chart: ${chart}, values: { a: b } }\n`,
+  });
+  const { run, cacheFiles } = openCase(cwd);
+  await settle();
+  expect(run("a.yaml").stdout).not.toContain("is not in view");
+  expect(cacheFiles().filter((path) => readFileSync(path, "utf8").includes("s3cr3t"))).toEqual([]);
+  writeFiles(cwd, { "source.yaml": source("https://charts.example", "other") });
+  await settle();
+  expect(run("a.yaml").stdout).toContain("is not in view");
 });
 
 describe("a damaged cache changes nothing", () => {
@@ -107,11 +124,11 @@ describe("a damaged cache changes nothing", () => {
     "altered, and still JSON": (bytes) => bytes.toString().replaceAll('"line":8', '"line":9'),
   };
   test.each(Object.entries(damages))("%s", async (_name, damage) => {
-    const { run, shards } = openCase(copyOf("incidents"));
+    const { run, cacheFiles } = openCase(copyOf("incidents"));
     await settle();
     const first = run();
     expect(first.stdout).toMatch(/"line": ?8\b/);
-    for (const path of shards()) writeFileSync(path, damage(readFileSync(path)));
+    for (const path of cacheFiles()) writeFileSync(path, damage(readFileSync(path)));
     expect(run()).toEqual(first);
   });
 

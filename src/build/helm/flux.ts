@@ -37,21 +37,34 @@ export interface Found {
 /** What a HelmRelease can see of its cluster. */
 export interface ClusterView {
   readonly tree: Tree;
-  find(groupKind: string, name: string, namespace: string | undefined): Found | undefined;
+  configMap(name: string, namespace: string | undefined): Found | undefined;
+  /** As `sourceIn` gives it. */
+  source(groupKind: string, name: string, namespace: string | undefined): Json | undefined;
   /** Whether the URL of a git repository is this one's. */
   isOwn(url: string): boolean;
 }
 
 type ChartOf = Pick<DeclaredRelease, "pin" | "folder" | "unseen" | "chartName" | "values">;
 
+/** The fields of a Flux source that say which chart it gives. */
+const SOURCE_FIELDS = ["url", "ref", "insecure", "chart", "version", "sourceRef", "valuesFiles"];
+
+/** All that a release needs to know of a source. */
+export function sourceIn(found: Found | undefined): Json | undefined {
+  if (!found || wholeGap(found.built)) return undefined;
+  const { value } = found.built;
+  const { namespace } = headerOf(value);
+  const fields = Object.entries(isObject(value.spec) ? value.spec : {}).filter(([key]) => SOURCE_FIELDS.includes(key));
+  return { metadata: namespace === undefined ? {} : { namespace }, spec: Object.fromEntries(fields) };
+}
+
 function resolve(
   reference: Json | undefined,
   from: Json,
-  { find }: ClusterView,
+  { source }: ClusterView,
 ): { kind: string; object?: Json; unseen: string } {
   const [kind = "HelmRepository", name = ""] = [stringAt(reference, "kind"), stringAt(reference, "name")];
-  const found = find(`${kind}.${SOURCES}`, name, stringAt(reference, "namespace") ?? headerOf(from).namespace);
-  const object = found && !wholeGap(found.built) ? found.built.value : undefined;
+  const object = source(`${kind}.${SOURCES}`, name, stringAt(reference, "namespace") ?? headerOf(from).namespace);
   return { kind, object, unseen: `its ${kind} ${quoted(name)} is not in view` };
 }
 
@@ -131,12 +144,10 @@ function takenFrom(
   reference: Json,
   at: Location,
   namespace: string | undefined,
-  { find, tree }: ClusterView,
+  { configMap, tree }: ClusterView,
 ): InlineValues {
   const found =
-    child(reference, "kind") === "ConfigMap"
-      ? find("ConfigMap", stringAt(reference, "name") ?? "", namespace)
-      : undefined;
+    child(reference, "kind") === "ConfigMap" ? configMap(stringAt(reference, "name") ?? "", namespace) : undefined;
   const path = ["data", stringAt(reference, "valuesKey") ?? "values.yaml"];
   const text = found && !wholeGap(found.built) ? stringAt(found.built.value, ...path) : undefined;
   const target = stringAt(reference, "targetPath");
