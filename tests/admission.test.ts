@@ -1,7 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { formatQuantity, parseQuantity } from "../src/model/quantity.ts";
-import { checkFiles, checkFolder, makeFolder, writeFiles } from "./support/run.ts";
+import { checkFiles, checkFolder, makeChange } from "./support/run.ts";
 
 const RULES = ["pod-security", "limit-range", "resource-quota", "admission-policy"];
 const ADMISSION = "admissionregistration.k8s.io/v1";
@@ -140,17 +139,11 @@ test.each([
 ])(
   "under --against, a changed object is an update: %s, %s, to %d",
   async (operation, expression, replicas, expected) => {
-    const cwd = makeFolder();
-    const git = (...args: string[]) =>
-      execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd });
-    writeFiles(cwd, {
+    const before = {
       "policy.yaml": stream(...policy("deployments", { expression }, operation)),
       "web.yaml": stream(deployment({}, { replicas: 3 })),
-    });
-    git("init", "-q");
-    git("add", "-A");
-    git("commit", "-qm", "before");
-    writeFiles(cwd, { "web.yaml": stream(deployment({}, { replicas })) });
+    };
+    const cwd = makeChange(before, { "web.yaml": stream(deployment({}, { replicas })) });
     expect(summary(await checkFolder(cwd, ["--against", "HEAD", "web.yaml"]))).toEqual(expected);
   },
 );

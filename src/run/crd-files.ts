@@ -36,8 +36,13 @@ export function isCrd(object: JsonObject): boolean {
 }
 
 export function crdsIn(tree: Tree, file: string): readonly JsonObject[] {
-  const read = (): JsonObject[] => objectsIn(tree, file).flatMap(({ value }) => (isCrd(value) ? [value] : []));
-  return tree.memo.get("crds", file, read, ALWAYS);
+  return objectsIn(tree, file).flatMap(({ value }) => (isCrd(value) ? [value] : []));
+}
+
+/** Kept for each kind, since an operator's bundle has megabytes of CRDs and a hook needs one. */
+export function crdsOfKind(tree: Tree, file: string, kind: string): readonly JsonObject[] {
+  const read = (): JsonObject[] => crdsIn(tree, file).filter((crd) => stringAt(crd, "spec", "names", "kind") === kind);
+  return tree.memo.get("crds", `${kind} ${file}`, read, ALWAYS);
 }
 
 /** The kinds that a file's CRDs define, as they are written. */
@@ -50,7 +55,7 @@ export function kindsDefinedIn(tree: Tree, file: string): readonly KindName[] {
 }
 
 export function definitionIn(tree: Tree, file: string, name: KindName, origin: SchemaOrigin): KindSchema | undefined {
-  return definitionAmong(crdsIn(tree, file), name, origin);
+  return definitionAmong(crdsOfKind(tree, file, name.kind), name, origin);
 }
 
 /** Those of some files with CRDs that define a kind. Only a file that mentions the kind is parsed. */

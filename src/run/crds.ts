@@ -79,7 +79,8 @@ export function openCrds(repository: Repository): RepositoryCrds {
       const [best] = copies.filter(({ rank }) => rank === top).sort((a, b) => sizeOf(b.copy) - sizeOf(a.copy));
       if (!best) return undefined;
       const changed = best.id === undefined ? null : changedCrds(JSON.stringify([best.id, best.copy]));
-      return definitionAmong(changed ?? crdsIn(tree, best.copy), name, originOf(best.copy));
+      const origin = originOf(best.copy);
+      return changed ? definitionAmong(changed, name, origin) : definitionIn(tree, best.copy, name, origin);
     },
     names: () => names(""),
   };

@@ -2,6 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { TestRunner } from "vitest";
+import { once } from "../../src/base/lazy.ts";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { CHECK_FLAGS, optionsOf } from "../../src/cli/flags.ts";
 import { Session } from "../../src/run/session.ts";
@@ -29,8 +31,11 @@ export function makeRepository(files: Record<string, string | Uint8Array>) {
   return folder;
 }
 
-/** Runs git with no settings but these, and gives its output. */
+const hasGit = once(() => !spawnSync("git", ["--version"]).error);
+
+/** Runs git with no settings but these, and gives its output. On a machine without git, the test is skipped. */
 export function git(cwd: string, ...args: string[]) {
+  if (!hasGit()) TestRunner.getCurrentTest()?.context.skip("needs git");
   const settings = ["user.name=test", "user.email=test@example.com", "init.defaultBranch=main"].flatMap((one) => [
     "-c",
     one,

@@ -1,8 +1,8 @@
-import { type Json, stringAt } from "../../base/json.ts";
+import type { Json } from "../../base/json.ts";
 import { ALWAYS } from "../../base/memo.ts";
 import { apiVersionOf, splitApiVersion } from "../../model/object.ts";
 import type { KindName, KindSchema, SchemaSource } from "../../model/schema.ts";
-import { crdsIn } from "../../run/crd-files.ts";
+import { crdsOfKind } from "../../run/crd-files.ts";
 import type { Project } from "../../run/project.ts";
 import { schemaOfVersion, storedDescriptions } from "../../schemas/descriptions.ts";
 import { isUrl } from "../../system/url.ts";
@@ -95,6 +95,6 @@ function descriptionsOf({ tree }: Project, { origin, descriptionsFile, kind, ver
   if (descriptionsFile)
     return isOwn && tree.leadsOutside(descriptionsFile) ? undefined : storedDescriptions(descriptionsFile);
   if (!origin.file || tree.leadsOutside(origin.file)) return undefined;
-  const crd = crdsIn(tree, origin.file).findLast((one) => stringAt(one, "spec", "names", "kind") === kind);
+  const crd = crdsOfKind(tree, origin.file, kind).at(-1);
   return schemaOfVersion(crd, version);
 }
