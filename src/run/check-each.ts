@@ -3,7 +3,7 @@ import { ALWAYS, NEVER } from "../base/memo.ts";
 import { folderOf, isWithin } from "../base/paths.ts";
 import { coverageOf } from "../engine/built.ts";
 import { impliedRecord } from "../engine/object.ts";
-import type { ObjectRecord, Setup } from "../engine/results.ts";
+import type { ObjectRecord } from "../engine/results.ts";
 import type { BatchTraits } from "../model/batch.ts";
 import type { Built } from "../model/built.ts";
 import { firstFew, reported } from "../model/finding.ts";
@@ -16,7 +16,7 @@ import { openChartKinds } from "./chart-kinds.ts";
 import { checkOnce } from "./equal-objects.ts";
 import { type Target, targetsOf } from "./idle-targets.ts";
 import type { Repository } from "./repository.ts";
-import { openSetups, type Setups } from "./setups.ts";
+import { openSetups, type Setups, type UnitSetup } from "./setups.ts";
 
 // Past these, what is kept of one unit no longer fits a heap of 512 MiB.
 const MOST_FINDINGS = 200_000;
@@ -83,7 +83,7 @@ export function openEachCheck(repository: Repository): EachCheck {
 function checkUnit(
   unit: Unit,
   repository: Repository,
-  setupFor: (file: string) => Setup,
+  setupFor: (file: string) => UnitSetup,
   installed: ReadonlyMap<number, readonly Implied[]>,
 ): CheckedUnit {
   const { tree, builds, objects } = repository;
@@ -96,7 +96,7 @@ function checkUnit(
       files.set(file, { coverage: {}, suppresses: mayHoldSuppressions(tree.text(file)) || undefined });
     return files.get(file) as FileOutcome;
   };
-  let current: { file: string; setup: Setup; outcome: FileOutcome } | undefined;
+  let current: { file: string; setup: UnitSetup; outcome: FileOutcome } | undefined;
   const isLarge = Array.isArray(build.objects) && build.objects.length >= LARGE_UNIT;
   let index = -1;
   for (const built of build.objects) {

@@ -9,7 +9,14 @@ import type { Repository } from "./repository.ts";
 import { BUNDLED } from "./schemas.ts";
 
 /** What to check the objects of one file with, in one unit. */
-export type Setups = (unit: Unit, file: string) => Setup;
+export type Setups = (unit: Unit, file: string) => UnitSetup;
+
+export interface UnitSetup extends Setup {
+  /** Leaves out the catalogs, which come last and answer alike for every unit. */
+  nearSchema(name: KindName): KindSchema | undefined;
+  /** With that answer at hand, so that a check of one such object does not rest on the rest of its unit. */
+  knowing(name: KindName, near: KindSchema | undefined): Setup;
+}
 
 export function openSetups(repository: Repository, charts = openChartKinds(repository)): Setups {
   const { settings, literal } = repository;
@@ -17,26 +24,36 @@ export function openSetups(repository: Repository, charts = openChartKinds(repos
   return (unit, file) => {
     const { rulebook, release, builtin, stored, settings: own } = settings.environmentOf(file);
     const installed = installedCrds(repository, own.crds);
-    const findCustom = (name: KindName): KindSchema | undefined =>
+    const nearSchema = (name: KindName): KindSchema | undefined =>
+      builtin.find(name) ??
       crds.own(unit, name) ??
       installed.find(name) ??
       stored.added.find(name) ??
       crds.nearest(unit, file, name) ??
-      charts.find(unit, file, name) ??
-      stored.located.find(name) ??
-      stored.pulled.find(name);
+      charts.find(unit, file, name);
     const sources = [builtin, installed, stored.added, crds, stored.located, stored.pulled];
     const names = (): readonly KindName[] => joined(sources.map((source) => source.names()));
-    return {
+    const setupWith = (near: typeof nearSchema): Setup => ({
       rulebook,
       release,
-      schemas: { find: (name) => builtin.find(name) ?? findCustom(name), names, nearKinds: stored.located.nearKinds },
+      schemas: {
+        find: (name) => near(name) ?? stored.located.find(name) ?? stored.pulled.find(name),
+        names,
+        nearKinds: stored.located.nearKinds,
+      },
       bundled: BUNDLED,
       literal,
       requireSchemas: own.requireSchemas,
       lookUp: (query) => lookUp(repository, unit, query),
-    };
+    });
+    const knowing: UnitSetup["knowing"] = (known, near) =>
+      setupWith((name) => (isSameKind(name, known) ? near : nearSchema(name)));
+    return Object.assign(setupWith(nearSchema), { nearSchema, knowing });
   };
+}
+
+function isSameKind(a: KindName, b: KindName): boolean {
+  return a.kind === b.kind && a.group === b.group && a.version === b.version;
 }
 
 let last: { parts: readonly (readonly KindName[])[]; names: readonly KindName[] } | undefined;

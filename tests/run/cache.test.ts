@@ -201,6 +201,21 @@ patches:
     expect(after).toEqual(run("--no-cache", "a.yaml"));
   });
 
+  test("to a CRD in the same large unit, whose objects are each kept", async () => {
+    const toasters = Array.from({ length: 50 }, (_, n) => TOASTER.replace(/name: \w+/, `name: t${n}`));
+    const cwd = makeRepository({
+      "a.yaml": toasters.join("---\n"),
+      "crd.yaml": crd("slots"),
+      "kustomization.yaml": "resources: [crd.yaml, a.yaml]\n",
+    });
+    const { run } = openCase(cwd);
+    await settle();
+    expect(run("a.yaml").status).toBe(0);
+    writeFiles(cwd, { "crd.yaml": crd("shades") });
+    await settle();
+    expect(JSON.parse(run("a.yaml").stdout).summary.errors).toBe(50);
+  });
+
   test("to an edit that keeps the file's size and date", async () => {
     const cwd = makeRepository({ "a.yaml": service });
     const { run } = openCase(cwd);
