@@ -17,7 +17,7 @@ export interface Subject {
   readonly disabled?: readonly string[];
 }
 
-function schemaOf({ apiVersion, kind }: Header, setup: Setup): KindSchema | undefined {
+export function schemaOf({ apiVersion, kind }: Header, setup: Setup): KindSchema | undefined {
   const { group, version } = splitApiVersion(apiVersion);
   return setup.schemas.find({ group, version, kind });
 }
