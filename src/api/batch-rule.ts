@@ -98,6 +98,8 @@ export interface BatchContext {
   readonly tree: Tree;
   /** The top of the repository that an Argo CD source names, when that is this one. */
   readonly topOf: (url: string) => string | undefined;
+  /** False when the text of a file lacks that word. */
+  readonly mayMention: (file: string, name: string) => boolean;
   readonly report: (finding: Finding) => void;
 }
 

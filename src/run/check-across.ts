@@ -12,6 +12,7 @@ import type { ClusterId, UnitId } from "../model/unit.ts";
 import { type Altered, alteredKey } from "./against/altered.ts";
 import type { EachCheck } from "./check-each.ts";
 import { installedCrds } from "./installed-crds.ts";
+import { openMentions } from "./mentions.ts";
 import type { Repository } from "./repository.ts";
 import { openSetups } from "./setups.ts";
 
@@ -78,6 +79,7 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     return isObject(value) ? maskPlaceholders({ value, id: member.id }).value : {};
   };
 
+  const mayMention = openMentions(tree);
   const setups = openSetups(repository);
   const decoded = (member: Member, form = sent(member)): ReturnType<typeof decodeObject> => {
     const { id, batch } = member;
@@ -89,6 +91,7 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
     const world = {
       tree,
       sent,
+      mayMention,
       decoded,
       earlier: ({ batch, header }: Member) => earlierForm(alteredKey(batch.id, header)),
       objectsIn: memoised((other: ClusterId) => groupOf(batchesOf(plan.unitsIn(other)))),

@@ -148,9 +148,9 @@ export class Unseen {
         `(?<![\\w.-])${literalPattern(name)}${name.includes("-") ? "(?![\\w-])" : "[\"']?$"}`,
         "m",
       );
-      const { tree, sent } = this.context;
+      const { mayMention, sent } = this.context;
       // The content of a generated object is in other files than its own.
-      const mayHold = (file: string): boolean => isKustomizationName(file) || tree.text(file)?.includes(name) === true;
+      const mayHold = (file: string): boolean => isKustomizationName(file) || mayMention(file, name);
       const holders = [...this.speakers()].flatMap(([file, members]) => (mayHold(file) ? members : []));
       const speaks = (member: Member): boolean => {
         const { metadata, ...body } = sent(member);
