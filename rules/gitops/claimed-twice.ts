@@ -50,10 +50,12 @@ export default defineBatchRule({
         continue;
       addTo(copies, `${member.batch.kind} ${groupKind} ${place}/${name}`, member);
     }
+    const lone = new Set(objects.batches.flatMap(({ kind, anchor }) => (kind === "file" ? anchor : [])));
     const told = new Set<string>();
     for (const [first, ...others] of copies.values()) {
       for (const second of others)
-        if (first && first.batch.label !== second.batch.label) checkPair(first, second, told, context);
+        if (first && first.batch.label !== second.batch.label && !areOfTwoClusters(first, second, lone))
+          checkPair(first, second, told, context);
     }
   },
 });
@@ -71,6 +73,13 @@ function isOwner(batch: Batch): boolean {
     spec("suspend") !== true &&
     ![spec("destination"), spec("kubeConfig"), spec("path"), spec("source", "path")].some(holdsUnknown)
   );
+}
+
+/** Two apps of apps, each applied by hand from a file of its own, that give one name to two children. */
+function areOfTwoClusters(first: Member, second: Member, lone: ReadonlySet<string>): boolean {
+  const [one = "", other = ""] = [first, second].map(({ batch }) => declarationOf(batch)?.at.object.file);
+  const isChild = /^(?:Application|Kustomization)$/.test(second.header.kind) && first.id.file !== second.id.file;
+  return isChild && one !== other && lone.has(one) && lone.has(other);
 }
 
 function checkPair(first: Member, second: Member, told: Set<string>, { sent, report }: BatchContext): void {

@@ -9,11 +9,11 @@ import { isUnknown, unknownValue } from "../model/unknown.ts";
 const VARIABLE = /(?<!\$)\$\{[{\s#!]*([\w.-]+)[^}]{0,500}\}/;
 /** The marks of other tools, which are also ordinary text in scripts, alerts and prose. */
 const PLACEHOLDER =
-  /\{\{.*?\}\}|\$\([\w.-]+(?: [^()]*)?\)|\$[A-Z_][A-Z\d_]+\b|<[A-Za-z*][^<>]*>|^_[a-z]+_|^__replace[a-z]*__|(?<![A-Z\d])__[A-Z][A-Z\d_]*__(?![A-Z\d])|%[A-Z][A-Z\d_]+%|@[A-Z][A-Z\d_]+@|#\{[^{}]+\}#?|(?<!\/)\{[A-Za-z_]\w*\}|\(\([\w.-]+\)\)|(?:REPLACE|CHANGE)_?(?:ME|THIS|WITH)[A-Z\d_]*|PLACEHOLDER[A-Z\d_]*|YOUR_[A-Z\d_]+|^ref\+\w+:\/\/.*|^\.\.\.$/g;
+  /\{\{.*?\}\}|\$\([\w.-]+(?: [^()]*)?\)|\$[A-Z_][A-Z\d_]+\b|<[A-Za-z*][^<>]*>|^_[a-z]+_|^__replace[a-z]*__|(?<![A-Z\d])__[A-Z][A-Z\d_]*__(?![A-Z\d])|%[A-Z][A-Z\d_]+%|@[A-Z][A-Z\d_]+@|#\{[^{}]+\}#?|(?<!\/)\{[A-Za-z_]\w*\}|\(\([\w.-]+\)\)|(?:REPLACE|CHANGE)[-_]?(?:ME|THIS|WITH)[A-Z\d_]*|PLACEHOLDER[A-Z\d_]*|YOUR_[A-Z\d_]+|^ref\+\w+:\/\/.*|^\.\.\.$/g;
 const ANY_MARK =
   /\$[{(A-Z_]|\{\{|<[A-Za-z*]|\b_[a-z]+_|__replace|[_%@]_?[A-Z][A-Z\d_]+[_%@]|#\{|\{[A-Za-z_]\w*\}|\(\(|ref\+|ENC\[|REPLACE|CHANGE|PLACEHOLDER|YOUR_|\.\.\./;
 /** An annotation is free text, but some are read by operators, and this can be nothing but a placeholder. */
-const PLEA = /^(?:(?:REPLACE|CHANGE)_?(?:ME|THIS|WITH)|PLACEHOLDER|YOUR_)[A-Z\d_]*$/;
+const PLEA = /^(?:(?:REPLACE|CHANGE)[-_]?(?:ME|THIS|WITH)|PLACEHOLDER|YOUR_)[A-Z\d_]*$/;
 const LONGEST_PLACEHOLDER = 300;
 const ENCRYPTED = { reason: "encrypted", cause: "is encrypted" } as const;
 

@@ -1,4 +1,5 @@
 import { ALWAYS } from "../base/memo.ts";
+import { literalPattern } from "../base/regex.ts";
 import type { Tree } from "../model/tree.ts";
 import { shown, walk } from "../model/tree-walk.ts";
 
@@ -7,6 +8,8 @@ export interface ClusterSetup {
   /** Something that may install this chart, or its CRDs, before Flux runs. */
   installs(chart: string): string | undefined;
   enables(gate: string): string | undefined;
+  /** Something that names one of these paths, other than to build or apply it. */
+  handles(paths: readonly string[]): string | undefined;
   /** The Kubernetes versions that are named, in the order of their files. */
   versions(): readonly NamedVersion[];
 }
@@ -61,6 +64,13 @@ export function readClusterSetup(tree: Tree): ClusterSetup {
   return {
     installs: (chart) => find(`chart ${chart}`, (text) => text.includes(chart.replace(GENERIC_PARTS, ""))),
     enables: (gate) => find(`gate ${gate}`, (text) => new RegExp(`\\b${gate}["']? *[=:] *["']?true`).test(text)),
+    handles: (paths) => find(`paths ${paths.join()}`, (text) => paths.some((path) => isHandled(path, text))),
     versions: () => tree.memo.get("versions", "", versions, ALWAYS),
   };
+}
+
+function isHandled(path: string, text: string): boolean {
+  if (!text.includes(path)) return false;
+  const named = new RegExp(`(?<![\\w.]|\\w-)${literalPattern(path)}/?(?![\\w./-])`);
+  return text.split("\n").some((line) => named.test(line) && !/\b(?:kubectl|kustomize|oc|apply)\b/i.test(line));
 }

@@ -1,4 +1,4 @@
-import { baseName, inFolder, relativeTo } from "../base/paths.ts";
+import { baseName } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
 import { foldersAbove, isManifestName, walk } from "../model/tree-walk.ts";
 import { hasTemplateActions } from "../template/signs.ts";
@@ -12,18 +12,4 @@ export function scaffoldOf(tree: Tree, file: string): string | undefined {
     (folder) =>
       folder !== tree.root && SCAFFOLD.test(baseName(folder)) && walk(tree, folder, () => "enter").some(isTemplate),
   );
-}
-
-/** The Go file that embeds a file. Its program writes that out elsewhere, beside whatever else it makes. */
-export function embedderOf(tree: Tree, file: string): string | undefined {
-  const embeds = (folder: string, source: string): boolean =>
-    Array.from((tree.text(source) ?? "").matchAll(/^\s*\/\/go:embed (.*)/gm)).some(([, names = ""]) =>
-      names.split(/\s+/).includes(relativeTo(folder, file)),
-    );
-  return foldersAbove(tree, file).flatMap((folder) =>
-    tree
-      .list(folder)
-      .flatMap((name) => (name.endsWith(".go") ? inFolder(folder, name) : []))
-      .filter((source) => embeds(folder, source)),
-  )[0];
 }

@@ -6,8 +6,9 @@ import { OPERATOR_BUNDLE } from "../model/gitops-kinds.ts";
 import { shown } from "../model/tree-walk.ts";
 import type { ClusterId, Unit } from "../model/unit.ts";
 import { isArchived } from "../plan/origins.ts";
+import { embedderOf, supplierOf, testReading } from "../plan/programs.ts";
 import { isTestInput } from "../plan/roles.ts";
-import { embedderOf, scaffoldOf } from "../plan/scaffolds.ts";
+import { scaffoldOf } from "../plan/scaffolds.ts";
 import { scriptedWords } from "../plan/scripted-words.ts";
 import { asUnchecked } from "../report/excuses.ts";
 import type { Traced } from "../report/trace.ts";
@@ -74,7 +75,10 @@ function asRetired(project: Project, { anchor }: Unit): Excuser {
 
 function asScriptInput({ tree, objects }: Project, { anchor }: Unit): Excuser {
   const words = once(() => scriptedWords(tree, anchor));
+  const test = once(() => testReading(tree, anchor));
   return ({ at, rule }) => {
+    const reader = test();
+    if (reader) return `this is the data of ${quoted(shown(tree, reader))}`;
     const value = at.part === "key" ? undefined : valueAt(objects.written(at.object), at.path);
     if (rule === "wrong-type" && isObject(value)) {
       // To YAML, `{name}` is a map.
@@ -95,7 +99,7 @@ function asToolInput(project: Project, unit: Unit): Excuser {
   const embedder = once(() => embedderOf(tree, unit.anchor));
   const isBundled = once(() => isBundle(project, unit));
 
-  return ({ rule, at, outcome, resource }) => {
+  return ({ rule, at, outcome, resource, suggestion }) => {
     if (isTestInput(tree, unit.anchor) && isTestInput(tree, at.object.file)) return "this is a test's data";
     if (outcome === "dropped" && resource?.kind.endsWith("WebhookConfiguration") && isBundled())
       return "this is input to an operator bundle, and OLM writes its own webhook configurations";
@@ -104,6 +108,9 @@ function asToolInput(project: Project, unit: Unit): Excuser {
     if (!BUILD_FAULTS.includes(rule)) return undefined;
     const program = rule === "invalid-kustomization" && at.object.file === unit.anchor ? embedder() : undefined;
     if (program) return `${quoted(shown(tree, program))} embeds this file, and may build it elsewhere`;
+    const isListing = rule === "invalid-kustomization" && at.path[0] === "resources" && !suggestion;
+    const supplier = isListing ? supplierOf(tree, at.object.file) : undefined;
+    if (supplier) return `none of its resources is here, and ${quoted(supplier)} may bring them together`;
     const folder = scaffold();
     return folder && isWithin(folder, at.object.file)
       ? `${quoted(shown(tree, folder))} holds templates, which may be filled in and built elsewhere`

@@ -200,3 +200,27 @@ describe("a chart's own values", () => {
   scenario("may hold a placeholder", chart("<secret:zone>"));
   scenario("but no wrong word", chart("far away"), ["values.yaml: warning invalid-pod"]);
 });
+
+describe("two apps of apps with a child of one name", () => {
+  const named = (name: string, source: Record<string, string>) => ({
+    ...application(source),
+    metadata: { name, namespace: "argocd" },
+  });
+  const children = Object.fromEntries(
+    ["a", "b"].map((name) => [`${name}/child.yaml`, named("child", { repoURL: "$URL", path: `other/${name}` })]),
+  );
+  const [a, b] = [named("a", { path: "a" }), named("b", { path: "b" })];
+  scenario("are for two clusters, in files of their own", { ...children, "root/a.yaml": a, "root/b.yaml": b });
+  scenario("but not in one file", { ...children, "root/a.yaml": [a, b] }, ["b/child.yaml: warning claimed-twice"]);
+});
+
+describe("a backend beside a Service of a longer name", () => {
+  const backend = { service: { name: "music-server", port: { number: 80 } } };
+  const chart = (dependencies: object[]) => ({
+    "Chart.yaml": { ...CHART, dependencies },
+    "templates/a.yaml": service({}, "music-server-tcp"),
+    "templates/b.yaml": object("networking.k8s.io/v1", "Ingress", "a", { spec: { defaultBackend: backend } }),
+  });
+  scenario("is a warning", chart([]), ["templates/b.yaml: warning backend-not-found"]);
+  scenario("unless a subchart may make it", chart([{ name: "music", version: "1.0.0", repository: "oci://a.test" }]));
+});

@@ -80,7 +80,14 @@ describe("a value that another tool fills in", () => {
   const image = (text: string) => ({
     "a.yaml": `apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n    - name: a\n      image: ${text}\n`,
   });
-  for (const name of ["_filled_", "__replaced__", "$(cat name | head -1)", "<*.domain>", "APP_NAME # kpt-set: $name"])
+  for (const name of [
+    "_filled_",
+    "__replaced__",
+    "REPLACE-ME",
+    "$(cat name | head -1)",
+    "<*.domain>",
+    "APP_NAME # kpt-set: $name",
+  ])
     scenario(`${name} is no alarm`, named(name));
   for (const name of ["_filled", "APP_NAME"]) scenario(`${name} is`, named(name), ["a.yaml: error invalid-name"]);
   for (const text of ["{user}/app:1", "{app-image}"]) scenario(`${text} is no alarm`, image(text));
@@ -115,4 +122,25 @@ describe("a missing file of a kustomization", () => {
   scenario("but another file does not count", files("data/run.sh"), [
     "e2e/data/kustomization.yaml: error invalid-kustomization",
   ]);
+});
+
+describe("a kustomization with none of its resources", () => {
+  const stub = { "cd/web/kustomization.yaml": { resources: ["release.yaml"] } };
+  const alarm = ["cd/web/kustomization.yaml: error invalid-kustomization"];
+  const fetching = { "deploy.sh": "curl -o release.yaml $URL\n" };
+  scenario("is no alarm when a script names the file", { ...stub, ...fetching });
+  scenario("or the folder", { ...stub, "deploy.sh": "cp -a cd/web/ $OUT\n" });
+  scenario("but not to apply it", { ...stub, "deploy.sh": "kubectl apply -k cd/web\n" }, alarm);
+  scenario("nor beside a near name", { ...stub, ...fetching, "cd/web/releases.yaml": deployment() }, alarm);
+  const partial = {
+    "cd/web/kustomization.yaml": { resources: ["release.yaml", "a.yaml"] },
+    "cd/web/a.yaml": deployment(),
+  };
+  scenario("nor when it has one", { ...partial, ...fetching }, alarm);
+});
+
+describe("a lone file beside a unit test", () => {
+  const files = (name: string) => ({ "a.yaml": deployment({ imag: "a" }), "test_parse.py": `open("${name}")\n` });
+  scenario("is its data when it names it", files("a.yaml"));
+  scenario("and else a manifest", files("data.yaml"), ["a.yaml: error unknown-field"]);
 });

@@ -144,7 +144,10 @@ class ClusterEvidence {
     // kustomize rewrote the reference to the hashed name of a namesake of the other kind.
     const isMisled = found.sort === "kind" && HASHED.test(link.name);
     // Files of one folder are written for each other, whatever a remote base adds. A plugin mostly makes Secrets.
-    const isNeighbour = found.sort === "name" && link.kind !== "Secret" && isBeside(found.target, link);
+    // A chart's plain templates are written for what its other templates and its subcharts make.
+    const { incomplete, isKustomized } = link.from.batch;
+    const isNeighbour =
+      found.sort === "name" && link.kind !== "Secret" && (isKustomized || !incomplete) && isBeside(found.target, link);
     const isExcused = (): boolean =>
       this.unseen.mayMake(link, isNeighbour) ||
       this.unseen.isSpokenOf(link) ||
