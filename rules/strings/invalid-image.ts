@@ -12,6 +12,7 @@ import {
 const HOST = /^(?:[a-z\d](?:[a-z\d-]*[a-z\d])?(?:\.[a-z\d](?:[a-z\d-]*[a-z\d])?)*|\[[a-f\d:]+\])(?::\d+)?$/i;
 const COMPONENT = /^[a-z\d]+(?:(?:[._]|__|-+)[a-z\d]+)*$/;
 const TAG = /^\w[\w.-]{0,127}$/;
+const TAGGED = /^[^@]*\/[^/@]+:\w[\w.-]*$/;
 const DIGEST_LENGTHS: Readonly<Record<string, number>> = { sha256: 64, sha384: 96, sha512: 128 };
 const LONGEST_NAME = 255;
 /** What kustomize's `images`, a pipeline or an OpenShift trigger replaces. */
@@ -24,7 +25,8 @@ const LOOKS_LIKE_ONE =
 export default defineRule({
   id: "invalid-image",
   outcome: "breaks",
-  summary: "An image reference has a scheme, capitals in its name, a bad tag, or a digest of the wrong length.",
+  summary:
+    "An image reference has a scheme, capitals in its name, a bad or a second tag, or a digest of the wrong length.",
   why: "The server stores any text as an image. The kubelet cannot parse this one, and the pod stays in `InvalidImageName`. A word in capitals is taken for a placeholder.",
   cure: "Write `registry/name:tag@sha256:digest`, with the name in lower case.",
   source: "https://github.com/distribution/reference/blob/main/reference.go",
@@ -65,7 +67,9 @@ function imageFieldsOf(map: Field<JsonObject>): Check[] {
   if (looksLikeOne(imageName)) checks.push([map.get("imageName"), referenceProblem]);
   if (kind === "DockerImage") checks.push([map.get("name"), referenceProblem]);
   if (map.key === "image") {
-    if (looksLikeOne(repository)) checks.push([map.get("repository"), referenceProblem]);
+    const hasTwoTags = typeof tag === "string" && TAG.test(tag.split("@")[0] ?? "") && TAGGED.test(String(repository));
+    if (hasTwoTags) checks.push([map.get("repository"), secondTagProblem]);
+    else if (looksLikeOne(repository)) checks.push([map.get("repository"), referenceProblem]);
     if (typeof tag === "string" && !tag.startsWith("sha256:")) checks.push([map.get("tag"), versionProblem]);
   }
   return checks;
@@ -73,6 +77,10 @@ function imageFieldsOf(map: Field<JsonObject>): Check[] {
 
 function hasBareDigest({ value = {} }: Field<JsonObject>): boolean {
   return Object.values(value).some((item) => typeof item === "string" && /^[a-f\d]{64}$/.test(item));
+}
+
+function secondTagProblem(text: string): string | undefined {
+  return TAGGED.test(text) ? "has a tag, and `tag` adds another" : undefined;
 }
 
 function referenceProblem(text: string): string | undefined {
