@@ -126,7 +126,8 @@ export default defineReleaseRule({
         const { rule, outcome, severity, message, effect, help, suggestion, unless } = finding;
         const isSure = usage.isSure && !isPatched && !isBare;
         const how = context.chart ? "the chart passes this on to" : "charts pass such a value on to";
-        const field = `${quoted(formatPath(usage.to?.path ?? []))} of ${context.chart ? `its ${usage.to?.kind}` : "a workload"}`;
+        const usual = usage.to?.kind === "Deployment" ? "a workload" : `a ${usage.to?.kind}`;
+        const field = `${quoted(formatPath(usage.to?.path ?? []))} of ${context.chart ? `its ${usage.to?.kind}` : usual}`;
         report({
           rule,
           outcome,

@@ -1,5 +1,6 @@
 import {
   child,
+  formatPath,
   isList,
   isObject,
   type Json,
@@ -29,6 +30,15 @@ const CONTAINER_SECURITY = [
 ];
 const SWITCHES = ["enabled", "enable"];
 const AFFINITIES = ["nodeAffinity", "podAffinity", "podAntiAffinity"];
+const SERVICE_TYPES = ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"];
+const CLAIMED_SIZE = ["spec", "resources", "requests", "storage"];
+const IN_BYTES = /^[\d.]+ ?[KMGT]i?[Bb]$/;
+
+/** Some charts have types of their own, so only a slip from one of Kubernetes' counts. */
+function isServiceType(path: Path, value: Json): boolean {
+  const isOfService = path.slice(-3, -1).some((step) => /service$/i.test(String(step)));
+  return isOfService && typeof value === "string" && ![undefined, value].includes(nearest(value, SERVICE_TYPES));
+}
 
 function isResources(value: Json): boolean {
   const entries = isObject(value) ? Object.entries(value) : [];
@@ -56,6 +66,10 @@ function guess(path: Path, value: Json): Pick<Usage, "form" | "to" | "except" | 
     return { form: "yaml", to: inPod(key) };
   if (/^(?:imageP|p)ullPolicy$/.test(key) && typeof value === "string")
     return { form: "quoted", to: inContainer("imagePullPolicy") };
+  if (key === "type" && isServiceType(path, value))
+    return { form: "quoted", to: { apiVersion: "v1", kind: "Service", path: ["spec", "type"] } };
+  if (key === "size" && IN_BYTES.test(String(value)) && path.some((step) => /^persisten/.test(String(step))))
+    return { form: "quoted", to: { apiVersion: "v1", kind: "PersistentVolumeClaim", path: CLAIMED_SIZE } };
   return key === "tag" && /image$/i.test(String(path.at(-2))) ? { form: "text" } : undefined;
 }
 
@@ -74,5 +88,7 @@ function guessesIn(value: Json, path: Path): Usage[] {
 /** What the chart does with the values. Without the chart, what nearly every chart does with values that look so. */
 export function usagesIn(values: Values, context: ReleaseContext): readonly Usage[] {
   const known = isAppTemplate(context) ? appTemplateUsages(values.effective) : [];
-  return [...known, ...(context.chart?.usages ?? guessesIn(values.effective, []))];
+  const places = new Set(known.map(({ path }) => formatPath(path)));
+  const isOpen = ({ path }: Usage): boolean => !places.has(formatPath(path));
+  return [...known, ...(context.chart?.usages ?? guessesIn(values.effective, []).filter(isOpen))];
 }
