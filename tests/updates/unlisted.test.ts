@@ -21,8 +21,20 @@ const APPS = {
 };
 const OVERLAYS = { ...folder("base"), "overlays/prod/kustomization.yaml": list("../../base") };
 const GENERATOR = { "a.yaml": object("a"), "secrets.yaml": manifest("viaduct.ai/v1", "ksops", "secrets") };
+const CONFIGURED = {
+  "kustomization.yaml": "configMapGenerator: [{name: web, files: [config/a.yaml, config/b.yaml]}]\n",
+  "config/a.yaml": "a: 1\n",
+  "config/b.yaml": "b: 1\n",
+};
 
 test.each([
+  ["a file beside those of a generator", CONFIGURED, { "config/c.yaml": "c: 1\n" }, ["config/c.yaml"]],
+  [
+    "one where a generator leaves files out",
+    { ...CONFIGURED, "config/x.yaml": "x: 1\n" },
+    { "config/c.yaml": "c: 1\n" },
+    [],
+  ],
   ["a folder beside listed ones", GROUPS, folder("base/c"), ["base/c/kustomization.yaml"]],
   [
     "a folder beside ones that are mostly not listed",

@@ -1,6 +1,8 @@
+import { absolute } from "../../base/paths.ts";
 import { nearest } from "../../base/spelling.ts";
 import { listed, quoted } from "../../base/text.ts";
 import { valueFix } from "../../model/finding.ts";
+import { isListed } from "../../model/tree-walk.ts";
 import type { BuildContext } from "../builder.ts";
 import { affixTransformer } from "./affixes.ts";
 import { inflate } from "./charts.ts";
@@ -99,8 +101,16 @@ function builtIn<T>(config: Setting, table: Readonly<Record<string, T>>, role: s
   return table[kind.text];
 }
 
+/** KSOPS is not run, but it fails on a file that is not there. Its paths start at the kustomization. */
+function findEncrypted(config: Setting, loader: Loader): void {
+  for (const file of config.at("files").items()) {
+    if (!isListed(loader.tree, absolute(loader.folder, file.text))) loader.find(file);
+  }
+}
+
 export function runGenerator({ built }: Resource, loader: Loader, context: BuildContext): Generated[] {
   const config = new Setting(built);
+  if (config.at("kind").text === "ksops") findEncrypted(config, loader);
   const run = builtIn(config, GENERATORS, "generator", loader);
   loader.log.lacksObjects ||= !run;
   return run?.(config, loader, context) ?? [];

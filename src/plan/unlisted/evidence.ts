@@ -30,7 +30,7 @@ export interface Evidence {
 }
 
 /** What is named so is there to be read or applied by hand. */
-const ASIDE =
+export const ASIDE =
   /(?:^|[^a-z])(?:examples?|samples?|templates?|tmpl|tests?|testdata|docs?|archived?|disabled|deprecated|unused|old|backup|bak|drafts?|manual)(?:[^a-z]|$)|(?:^|\/)[._]/i;
 const FURTHEST_COUSIN = 3;
 

@@ -11,8 +11,9 @@ import type { Plan } from "../plan.ts";
 
 import { evidenceFor, isListed, type Part, partAt } from "./evidence.ts";
 import { isAppliedByHand, isDeclaredFor, isLeftOut } from "./excuses.ts";
+import { unlistedInput } from "./inputs.ts";
 
-/** The new manifests and kustomizations that nothing takes in, though those like them are. */
+/** The new manifests, kustomizations and generators' files that nothing takes in, though those like them are. */
 export function unlistedAmong(added: readonly string[], tree: Tree, earlier: Tree, plan: Plan): Reported[] {
   const view = { tree, earlier, plan, graph: readGraph(tree) };
   const parts = added.flatMap((file) => partAt(isKustomizationName(file) ? folderOf(file) : file, view) ?? []);
@@ -25,9 +26,11 @@ export function unlistedAmong(added: readonly string[], tree: Tree, earlier: Tre
   for (const one of found.toSorted((a, b) => depthOf(a.part) - depthOf(b.part))) {
     if (![one.top, ...foldersAbove(tree, one.top)].some((folder) => firsts.has(folder))) firsts.set(one.top, one);
   }
+  const inputs = added.flatMap((file) => (partAt(file, view) ? [] : (unlistedInput(file, view) ?? [])));
   return [...firsts.values()]
     .filter((one) => !isLeftOut(one, view) && !isDeclaredFor(one.part, view) && !isAppliedByHand(one.part, view))
-    .map(({ part, listers }) => findingOf(part, listers[0], tree));
+    .map(({ part, listers }) => findingOf(part, listers[0], tree))
+    .concat(inputs);
 }
 
 /**
