@@ -22,6 +22,9 @@ const VARIABLE = /(?<!\$)\$\{([A-Za-z_]\w*)(?:\}|:?[-=])/;
 /** What these hold is for the objects that they make. A Secret's text must not be kept. */
 const PASSED_OVER = /^(?:Secret|Kustomization\.kustomize\.toolkit\.fluxcd\.io|ResourceSet\..*)$/;
 const FOR_A_SHELL = /^(?:command|args|script|exec)$/;
+const VALUES_FILE = /values[\w.-]*\.ya?ml$/;
+/** In the plain value of a key, where neither a comment nor a line of a script has it. */
+const IN_VALUES = /^[ -]*[\w./-]+: +[^\s#$]*\$\{([A-Za-z_]\w*)\}/gm;
 const MOST_USES = 20;
 
 interface Use {
@@ -39,6 +42,8 @@ const variables = defineCollector<Use[], Json>({
     const key = "kustomize.toolkit.fluxcd.io/substitute";
     if (["labels", "annotations"].some((map) => stringAt(raw, "metadata", map, key) === "disabled")) return undefined;
     const uses = stringsIn(raw, (text) => text.includes("${")).flatMap(({ path, text }): Use[] => {
+      if (header.kind === "ConfigMap" && VALUES_FILE.test(String(path.at(-1))) && !isUnknown(text))
+        return [...text.matchAll(IN_VALUES)].map(([, name = ""]) => ({ name, path }));
       const name = VARIABLE.exec(text)?.[1];
       if (name && isUnknown(text)) return [{ name, path: [], isSubstituted: true }];
       // Scripts, dashboards and configuration files have variables of their own.

@@ -73,6 +73,19 @@
   message: the destination has both `name` and `server`
   effect: Argo CD never syncs the Application
 
+- id: argocd/cluster-name-as-server
+  outcome: breaks
+  summary: A destination has `in-cluster` as its `server`.
+  why: That is the cluster's name. Argo CD looks a `server` up by its URL, and finds no cluster.
+  help: "write `name: in-cluster`, or `server: https://kubernetes.default.svc`"
+  source: *permissions
+  kinds: [Application.argoproj.io, ApplicationSet.argoproj.io]
+  at: [spec.destination.server, spec.template.spec.destination.server]
+  match: { self: in-cluster }
+  assert: "false"
+  message: "`in-cluster` is the name of a cluster, and `server` takes a URL"
+  effect: Argo CD never syncs the Application
+
 - id: argocd/project-not-found
   summary: An Application names an AppProject that is not there.
   why: The server stores the Application, and Argo CD never syncs it.

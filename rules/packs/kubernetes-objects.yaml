@@ -24,6 +24,13 @@
   unless: { spec.type: ExternalName, spec.clusterIP: None }
   has:
     port number: spec.ports[*].port
+- id: kubernetes/volumes
+  kinds: [PersistentVolume]
+  # A volume that names its claim is bound to it without a check.
+  unless: { spec.claimRef: "*" }
+  has:
+    class: spec.storageClassName
+    access mode: spec.accessModes[*]
 - id: kubernetes/claims
   kinds: [StatefulSet.apps]
   makes:

@@ -55,6 +55,19 @@
   refers:
     at: $pod.spec.volumes[*].persistentVolumeClaim.claimName
     to: PersistentVolumeClaim
+- id: volume-not-found
+  summary: A claim names a PersistentVolume that is not there, or that lacks its class or an access mode.
+  why: A claim is bound to the volume that it names only when the volume has all that it asks for.
+  effect: the claim stays pending
+  help: give the claim and the volume the same class and access modes
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  # A claim that is bound stays so when its volume is edited.
+  severity: warning
+  kinds: [PersistentVolumeClaim]
+  refers:
+    at: spec.volumeName
+    to: PersistentVolume
+    needs: { class: ^.storageClassName, access mode: "^.accessModes[*]" }
 - id: account-not-found
   summary: A pod runs as a ServiceAccount that is not there.
   why: The workload is stored, and the server then refuses each of its pods.

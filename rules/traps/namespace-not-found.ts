@@ -27,7 +27,9 @@ export default defineBatchRule({
     for (const [name, members] of homeless.size > MOST_NAMESPACES ? [] : homeless) {
       const [member] = members;
       // A name that several batches agree on is meant.
-      if (!member || members.some(({ batch }) => batch !== member.batch) || member.batch.incomplete) continue;
+      if (!member || members.some(({ batch }) => batch !== member.batch)) continue;
+      // What could not be built may create it, but then more than one object would be in it.
+      if (member.batch.incomplete && members.length > 1) continue;
       if (!members.some(needsNamespace)) continue;
       const meant = created.has(name) || ALWAYS_THERE.test(name) ? undefined : misspelled(name, names);
       const [home] = defined.get(meant ?? "") ?? [];

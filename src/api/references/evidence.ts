@@ -5,9 +5,10 @@ import { HELM_RELEASE } from "../../model/gitops-kinds.ts";
 import { asWritten, isUnknown } from "../../model/unknown.ts";
 import type { BatchContext, Group, Member, Removed } from "../batch-rule.ts";
 import { ANY_NAMESPACE, type Need } from "./facts.ts";
-import { HASHED, isBeside, likelyMeant } from "./likeness.ts";
+import { areVariants, HASHED, isBeside, likelyMeant, misspelled } from "./likeness.ts";
 import { type Unseen, unseenIn } from "./unseen.ts";
 import {
+  areTogether,
   isClusterScoped,
   isClusterScopedKind,
   isDefinite,
@@ -40,6 +41,8 @@ export type Evidence = { readonly isCertain: boolean } & (
 const SETTINGS = ["Secret", "ConfigMap"];
 /** Few of these are made by hand, and many namespaces use one. */
 const SHARED = /^(?:Service$|Gateway\.|Middleware\.)/;
+/** These do nothing but serve what names them, and a cluster has few. */
+const PROVIDERS = /^(?:Helm|OCI)Repository\.|^(?:Cluster)?(?:Issuer|SecretStore)\./;
 /** Among more unused objects than this, a likeness is chance. */
 const MOST_COMPARED = 500;
 const COMMON_USERS = 4;
@@ -58,6 +61,8 @@ class ClusterEvidence {
   private readonly removals = once(() =>
     grouped(this.context.removed(), ({ header }) => `${header.groupKind}/${header.name}`),
   );
+
+  private readonly linksByKind = once(() => grouped(this.view.links, ({ kind }) => kind));
 
   /** For near names, by kind and namespace. */
   private readonly candidates = new Map<string, readonly Target[]>();
@@ -148,8 +153,9 @@ class ClusterEvidence {
     const { incomplete, isKustomized } = link.from.batch;
     const isNeighbour =
       found.sort === "name" && link.kind !== "Secret" && (isKustomized || !incomplete) && isBeside(found.target, link);
+    const isSlip = found.sort === "name" && this.isSlipInBatch(found.target, link);
     const isExcused = (): boolean =>
-      this.unseen.mayMake(link, isNeighbour) ||
+      this.unseen.mayMake(link, { isPastGaps: isNeighbour, isPastOwners: isSlip }) ||
       this.unseen.isSpokenOf(link) ||
       (found.sort === "name" && this.unseen.isElsewhere(link)) ||
       (found.sort === "namespace" && this.unseen.isInOtherOverlay(link));
@@ -209,7 +215,26 @@ class ClusterEvidence {
       (one) => (isMisspelled && (isGone || this.isSlipFor(one, link))) || this.unseen.isUnused(one, link),
     );
     const isOne = target && (!another || another.name === target.name);
-    return isOne ? { sort: "name", target, isCertain: false } : undefined;
+    const meant = isOne ? target : this.variantOf(link, candidates);
+    return meant && { sort: "name", target: meant, isCertain: false };
+  }
+
+  /** The provider of nearly that name, when every other reference shows that providers are written in the repository. */
+  private variantOf(link: Link, candidates: readonly Target[]): Target | undefined {
+    if (!PROVIDERS.test(link.kind) || !this.unseen.hasRoot()) return undefined;
+    const isMeant = (one: Target): boolean =>
+      areVariants(link.name, one.name) && (this.view.usersOf(one).length === 0 || this.isSlipFor(one, link));
+    const [target, another] = candidates.filter((one) => isInReach(link, one) && isMeant(one));
+    const others = target && !another ? this.linksByKind().get(link.kind) : undefined;
+    const isFound = (other: Link): boolean => isUnknown(other.name) || this.view.targetsOf(other).length > 0;
+    const isAlone = others?.every((other) => other.from.id.file === link.from.id.file || isFound(other));
+    return isAlone && (others?.length ?? 0) > COMMON_USERS ? target : undefined;
+  }
+
+  /** A letter from an unused object that is applied with it says more than a word shared with a chart or an operator. */
+  private isSlipInBatch(target: Target, link: Link): boolean {
+    const isUnused = this.view.usersOf(target).length === 0;
+    return isUnused && areTogether(target.member, link.from) && misspelled(link.name, [target.name]) !== undefined;
   }
 
   private isCommon(target: Target): boolean {

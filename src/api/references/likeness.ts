@@ -11,6 +11,8 @@ const SORT_WORDS = new Set(
     " ",
   ),
 );
+/** The same, for sources, issuers and stores. */
+const PROVIDER_WORDS = new Set("chart charts helm repo repository source cluster issuer store".split(" "));
 
 function wordsIn(name: string): string[] {
   return name.toLowerCase().split(/[-._:]+/);
@@ -51,6 +53,13 @@ function isShortFor(short: string, long: string): boolean {
   return long.startsWith(`${short}-`) && !/\d/.test(long.slice(short.length));
 }
 
+/** Whether one name is the other with more words, as `vault-backend` is `vault`. */
+export function areVariants(a: string, b: string): boolean {
+  const [first = [], second = []] = [a, b].map((name) => wordsIn(name).filter((word) => !PROVIDER_WORDS.has(word)));
+  const [short, long] = first.length < second.length ? [first, second] : [second, first];
+  return short.length > 0 && short.every((word) => long.includes(word)) && !areSiblings(a, b);
+}
+
 /** Written in one folder, and applied together. */
 export function isBeside({ member }: Target, { from }: Link): boolean {
   return areTogether(member, from) && folderOf(member.id.file) === folderOf(from.id.file);
@@ -75,7 +84,7 @@ export function likelyMeant(link: Link, candidates: readonly Target[]): { target
       isShortFor(name, other) ||
       isShortFor(other, name) ||
       isCopyNotRenamed ||
-      (kind === "ConfigMap" && has.includes(true) && isBeside(target, link))
+      (has.includes(true) && isBeside(target, link) && (kind === "ConfigMap" || other.startsWith(name)))
     );
   };
   const targets = inReach.filter((target) => (meant === undefined ? isAkin(target) : unhashed(target) === meant));

@@ -82,12 +82,16 @@ export class Unseen {
     private readonly context: BatchContext,
   ) {}
 
-  /** Whether a link's target may come from something that is in view, though the target is not. */
-  mayMake(link: Sought, isPastGaps = false): boolean {
+  /**
+   * Whether a link's target may come from something that is in view, though the target is not. Strong evidence gets
+   * past what could not be built, or past the releases and custom resources that only have a part of the name.
+   */
+  mayMake(link: Sought, { isPastGaps = false, isPastOwners = false } = {}): boolean {
     const { from, kind, name, namespace } = link;
     // A release names its own Services, and is handed its Secrets, ConfigMaps and claims.
     const isOwn = ({ member, isUnsure }: Target): boolean => isUnsure && member === from && NAMED_IN_TEXT.has(kind);
-    if (!this.view.makersOf(link).every(isOwn)) return true;
+    const isPassed = (maker: Target): boolean => isPastOwners && maker.kind === "*" && maker.name !== `*${name}*`;
+    if (this.view.makersOf(link).some((maker) => !isOwn(maker) && !isPassed(maker))) return true;
     if (!isBuiltin(kind)) return false;
     const isOpen = from.batch.incomplete || (isDefinite(namespace) && this.openNamespaces().has(namespace));
     if (isOpen && !isPastGaps) return true;
@@ -99,7 +103,7 @@ export class Unseen {
     );
     const isNear = ({ header }: Member): boolean =>
       !isDefinite(namespace) || !isDefinite(header.namespace) || header.namespace === namespace;
-    return runs.some((run) => this.operated().get(run.join("-"))?.some(isNear));
+    return (isPastOwners ? [words] : runs).some((run) => this.operated().get(run.join("-"))?.some(isNear));
   }
 
   /** Whether a script, a chart's values or an operator's resource names a link's target, and so may make it. */
