@@ -1,6 +1,7 @@
 import { UsageError } from "../base/errors.ts";
 import { didYouMean } from "../base/spelling.ts";
 import { listed, quoted } from "../base/text.ts";
+import { statOf } from "../system/file-state.ts";
 import type { FlagSpec, FlagValues } from "./flags.ts";
 
 /** Flags that hands bring along from kubeconform and kubectl, without their dashes. */
@@ -32,7 +33,12 @@ export function parseArguments<T extends Record<string, FlagSpec>>(
     const [, flag = arg, attached] = /^([^=]*)=(.*)$/s.exec(arg) ?? [];
     const name = flag.slice(2);
     const spec = flag.startsWith("--") && Object.hasOwn(specs, name) ? specs[name] : undefined;
-    if (!spec) throw new UsageError(`there is no flag ${quoted(flag)}${adviceOn(flag, Object.keys(specs))}`);
+    if (!spec) {
+      // pre-commit puts the user's flags and then the files after a hook's command, so there is no place for `--`.
+      if (!statOf(arg)) throw new UsageError(`there is no flag ${quoted(flag)}${adviceOn(flag, Object.keys(specs))}`);
+      paths.push(arg);
+      continue;
+    }
     const value =
       spec.type === "boolean" ? switchValue(flag, attached) : textValue(flag, attached ?? rest.next().value, spec);
     const earlier = flags[name];

@@ -57,6 +57,12 @@ describe("flags", () => {
     });
   });
 
+  test("leave a path that starts with a dash to be checked, unless it spells one of them", () => {
+    const dashed = makeRepository({ "-a.yaml": FAULTY, "--old/b.yaml": FAULTY, "--format=line": "" });
+    const { status, stdout } = runCli(["--format=line", "-a.yaml", "--old/b.yaml"], { cwd: dashed });
+    expect([status, stdout.match(/^[^:]+/gm)]).toEqual([1, ["--old/b.yaml", "-a.yaml"]]);
+  });
+
   test.each([
     ["-kubernetes-version 1.33", "did you mean `--kubernetes-version`?"],
     ["--requireSchemas", "did you mean `--require-schemas`?"],

@@ -35,6 +35,13 @@ describe("the real pre-commit", { timeout: BUILD_TIMEOUT }, () => {
     expect(succeed(recipe("hooks.md", "--all-files"), cwd, { env })).toContain("no errors");
   });
 
+  test("checks a file whose name starts with a dash", () => {
+    expect(hooked("kubevet").commit({ "-pod.yaml": POD_WITH_TYPO })).toEqual({
+      status: 1,
+      output: expect.stringContaining("-pod.yaml:8:7"),
+    });
+  });
+
   test("the fixing hook mends the file, and the next commit holds it", () => {
     const { cwd, commit } = hooked("kubevet-fix");
     expect(commit({ "pod.yaml": POD_WITH_TYPO })).toEqual({
