@@ -9,6 +9,7 @@ import type { ApplierName } from "../model/applier.ts";
 import type { Severity } from "../model/finding.ts";
 import { readText } from "../system/read.ts";
 import { createLocator } from "../yaml/locate.ts";
+import { Places } from "../yaml/places.ts";
 import { readEntries } from "../yaml/read.ts";
 
 export const CONFIG_NAMES = [".kubevet.yaml", ".kubevet.yml"] as const;
@@ -78,10 +79,9 @@ export function readConfig(file: string, shown: string): Config {
 
   const values = entry?.value ?? {};
   const locator = createLocator(text);
-  const spanOf = (path: Path, part?: "key"): ReturnType<typeof locator.spanOf> =>
-    locator.spanOf({ object: { file, document: entry?.document ?? 0 }, path, part });
+  const document = entry?.document ?? 0;
   const fault: Config["fault"] = (path, message, part) => {
-    const { line, column } = spanOf(path, part);
+    const { line, column } = locator.spanOf({ object: { file, document }, path, part });
     return new UsageError(`${shown}:${line}:${column}: ${message}`);
   };
   const version = valueAt(values, ["version"]);
@@ -99,10 +99,10 @@ export function readConfig(file: string, shown: string): Config {
     values: values as ConfigValues,
     fault,
     typed(path) {
+      const node = new Places(text).find({ document }, path)?.node;
+      const written = node?.kind === "alias" ? node.target : node;
       const value = valueAt(values, path);
-      if (typeof value === "string") return value;
-      const { line, column, endColumn } = spanOf(path);
-      return locator.lineText(line).slice(column - 1, endColumn - 1);
+      return typeof value !== "string" && written?.kind === "scalar" ? written.text : String(value);
     },
   };
 }
@@ -131,10 +131,9 @@ function explain(error: ErrorObject, values: Json, fault: Config["fault"]): Usag
   }
   if (error.keyword === "enum") {
     const allowed = (params.allowedValues as unknown[]).filter(Boolean).map(String);
-    return fault(
-      path,
-      `${name} must be ${listed(allowed.map(quoted))}${typeof error.data === "string" ? didYouMean(error.data, allowed) : ""}`,
-    );
+    const written = typeof error.data === "string" ? error.data : "";
+    const advice = allowed.includes(written) ? ", without quotes" : didYouMean(written, allowed);
+    return fault(path, `${name} must be ${listed(allowed.map(quoted))}${written && advice}`);
   }
   if (error.keyword === "required") return fault(path, `${name} needs ${quoted(String(params.missingProperty))}`);
   if (error.keyword === "minimum" || error.keyword === "maximum") return fault(path, `${name} ${error.message}`);

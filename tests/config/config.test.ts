@@ -4,6 +4,7 @@ import Ajv from "ajv";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { UsageError } from "../../src/base/errors.ts";
+import { readConfig } from "../../src/config/config.ts";
 import { APPLIERS } from "../../src/model/applier.ts";
 import type { Report } from "../../src/model/report.ts";
 import { FORMATS } from "../../src/output/formats.ts";
@@ -194,6 +195,7 @@ test.each([
   ["crds:\n  - crds/*.yaml", "2:5: `crds/*.yaml` does not exist; `crds` takes no wildcards"],
   ["packs: [team.yaml]", "1:9: `team.yaml` does not exist"],
   ["version: 2\nnovelty: true", "1:10: this config has format version 2, which needs a newer kubevet"],
+  ['version: "1"', "1:10: `version` must be `1`, without quotes"],
   ["version: 1.33", "1:1: `version` is that of this file's format; did you mean `kubernetesVersion`?"],
   ["ignore: [a]\nignore: [b]", "2:1: the key `ignore` is written twice"],
   ["ignore:\n  - *.yaml", "2:6: a value that starts with `*` is an alias"],
@@ -202,6 +204,12 @@ test.each([
   const failure = await checkFiles({ ".kubevet.yaml": config, "a.yaml": VALID }).catch((error: unknown) => error);
   expect(failure).toBeInstanceOf(UsageError);
   expect(String(failure)).toContain(`.kubevet.yaml:${message}`);
+});
+
+test("an alias gives a version as it was typed", () => {
+  const text = "kubernetesVersion: &current 1.30\noverrides: [{ paths: [a], kubernetesVersion: *current }]";
+  const config = readConfig(join(makeRepository({ ".kubevet.yaml": text }), ".kubevet.yaml"), ".kubevet.yaml");
+  expect(config.typed(["overrides", 0, "kubernetesVersion"])).toBe("1.30");
 });
 
 describe("the published schema", () => {
