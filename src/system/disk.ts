@@ -62,9 +62,17 @@ export const DISK: Volume = {
 
 /** Whether a path, or the nearest folder above it that exists, leads out of a folder once its links are followed. */
 export function liesOutside(root: string, path: string): boolean {
-  const exists = (name: string): boolean => lstatSync(name, { throwIfNoEntry: false }) !== undefined;
   let known = path;
   while (!exists(known) && known !== folderOf(known)) known = folderOf(known);
   // A link that leads nowhere may lead anywhere once it is written to.
   return !stateOf(known) || !isWithin(DISK.real(root), DISK.real(known));
+}
+
+/** A link counts, wherever it leads. A path that cannot be looked up, as one through a file, does not. */
+function exists(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
 }

@@ -45,6 +45,12 @@ test("no URL of the config, the lock or a manifest is asked", async () => {
   expect(requests.length).toBeGreaterThan(2);
 });
 
+test("a path of the config that goes through a file is told as missing", async () => {
+  const cwd = makeRepository({ ".kubevet.yaml": "crds: [a.yaml/crds]\n", "a.yaml": POD });
+  const { status, stderr } = await kubevetIn(cwd).run("--untrusted");
+  expect([status, stderr]).toEqual([2, "kubevet: .kubevet.yaml:1:8: `a.yaml/crds` does not exist\n"]);
+});
+
 test("the config's paths cannot lead outside", async () => {
   const outside = makeFolder();
   writeFiles(outside, { "notes.yaml": "private-words: [" });
