@@ -13,6 +13,7 @@ import {
   type Path,
   parseJson,
   type Schema,
+  schemaBelow,
   stringAt,
   valueAt,
 } from "../../src/api/index.ts";
@@ -61,14 +62,10 @@ function lossesOf(applied: Json, stored: Json | undefined, schema: Schema | unde
   }
   if (!isObject(applied) || !isObject(stored) || Object.keys(stored).some(isUnknown)) return [];
   return Object.entries(applied).flatMap(([key, value]) => {
-    if (Object.hasOwn(stored, key)) return lossesOf(value, stored[key], fieldOf(schema, key), [...path, key]);
+    if (Object.hasOwn(stored, key))
+      return lossesOf(value, stored[key], schema && schemaBelow(schema, key), [...path, key]);
     return isBlank(value, path.length) ? [] : [{ path: [...path, key], schema }];
   });
-}
-
-function fieldOf(schema: Schema | undefined, key: string): Schema | undefined {
-  if (schema?.properties && Object.hasOwn(schema.properties, key)) return schema.properties[key];
-  return typeof schema?.additionalProperties === "object" ? schema.additionalProperties : undefined;
 }
 
 /** Controllers leave out `false`, 0 and empty values when they write an object back, so their absence proves nothing. */
@@ -80,7 +77,7 @@ function isBlank(value: Json, depth: number): boolean {
 function describe({ path, schema }: Loss, sent: JsonObject): Omit<Finding, "at"> {
   const key = String(path.at(-1));
   const message = `\`${formatPath(path)}\` was applied, and the object does not have it`;
-  if (fieldOf(schema, key)) {
+  if (schema && schemaBelow(schema, key)) {
     const effect = "its schema has the field, so it was removed later, or the cluster's schema is older";
     return { message, effect, severity: "warning" };
   }

@@ -18,7 +18,7 @@ interface Plan {
 const plans = new WeakMap<Schema, Plan | null>();
 
 /** By far the commonest rule only forbids a change. Without one, it is not worth loading a parser for. */
-function onlyForbidsChange({ rule }: ValidationRule): boolean {
+export function onlyForbidsChange({ rule }: ValidationRule): boolean {
   return /^\s*(?:self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/.test(rule);
 }
 

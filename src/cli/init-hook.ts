@@ -6,6 +6,7 @@ import { inFolder, isWithin } from "../base/paths.ts";
 import { Git } from "../system/git.ts";
 import { readText } from "../system/read.ts";
 import { encodeText } from "../yaml/encoding.ts";
+import { newlineOf } from "../yaml/lines.ts";
 import { readEntries } from "../yaml/read.ts";
 import { fromHere, mentionsKubevet, writeInto } from "./init-files.ts";
 import { say } from "./schemas-project.ts";
@@ -96,7 +97,7 @@ function withEntry(text: string, entry: string): string | undefined {
   const repos = child(config, "repos");
   const block = /^repos:.*\r?\n(?:(?:[\s#-].*)?(?:\r?\n|$(?![^])))*/m.exec(text);
   if (!block || !isObject(config) || !isList(repos) || !isList(items)) return undefined;
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const newline = newlineOf(text);
   const indent = /^( *)-/m.exec(block[0])?.[1] ?? "";
   const lines = entry.trimEnd().split("\n");
   // Blank lines and comments at the margin belong to what follows.

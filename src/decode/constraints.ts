@@ -4,13 +4,14 @@ import { nearest } from "../base/spelling.ts";
 import { counted, listed, quoted } from "../base/text.ts";
 import { spellingFix, valueFix } from "../model/finding.ts";
 import type { Schema } from "../model/schema.ts";
+import { schemaBelow } from "../model/schema.ts";
 import { holdsUnknown, isUnknown } from "../model/unknown.ts";
 import { type Attempt, checkAlternatives } from "./alternatives.ts";
 import { formatNamed } from "./formats.ts";
 import { checkEmbeddedResource } from "./object-meta.ts";
 import { checkUniqueItems } from "./unique-items.ts";
 import { hasType, isNumber, wrongType } from "./value-types.ts";
-import { addFault, here, nameAt, schemaBelow, type Walk } from "./walk.ts";
+import { addFault, here, nameAt, type Walk } from "./walk.ts";
 
 const MOST_CHOICES_SHOWN = 12;
 

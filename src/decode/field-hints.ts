@@ -3,11 +3,11 @@ import { isSureSlip, nearest, rivalOf, wordsOf } from "../base/spelling.ts";
 import { quoted } from "../base/text.ts";
 import type { ApplierName } from "../model/applier.ts";
 import type { KindSchema, Schema, SchemaSource } from "../model/schema.ts";
-import { propertyOf } from "../model/schema.ts";
+import { propertyOf, schemaBelow } from "../model/schema.ts";
 import { asWritten } from "../model/unknown.ts";
 import { homeOf, withResourceFields } from "./misplaced.ts";
 import { suits } from "./value-types.ts";
-import { nameAt, type Stray, schemaBelow } from "./walk.ts";
+import { nameAt, type Stray } from "./walk.ts";
 
 /** What a stray key was meant as. */
 export interface Hint {

@@ -1,7 +1,7 @@
 import { isDate, isDateTime } from "../base/dates.ts";
+import { isRequestUri } from "../cel/library/url-text.ts";
 import { parseCidr, parseIp } from "../model/network.ts";
 import { isEmail } from "./email.ts";
-import { isRequestUri } from "./uri.ts";
 
 interface StringFormat {
   /** Completes "must be ...". */

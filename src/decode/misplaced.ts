@@ -1,9 +1,9 @@
 import { child, isList, isObject, type Json, type Path } from "../base/json.ts";
 import type { Schema } from "../model/schema.ts";
-import { propertyOf } from "../model/schema.ts";
+import { propertyOf, schemaBelow } from "../model/schema.ts";
 import { RESOURCE_FIELDS } from "./object-meta.ts";
 import { suits } from "./value-types.ts";
-import { type Stray, schemaBelow } from "./walk.ts";
+import { type Stray } from "./walk.ts";
 
 /** A map that a stray key might belong in. It need not be written. */
 interface Place {

@@ -1,5 +1,6 @@
 import { isList, isObject, type Json, type JsonObject } from "../base/json.ts";
 import type { Schema } from "../model/schema.ts";
+import { schemaBelow } from "../model/schema.ts";
 import { isUnknown, unknownValue } from "../model/unknown.ts";
 import { formatNamed } from "./formats.ts";
 import { decodeGo } from "./go-types.ts";
@@ -12,7 +13,6 @@ import {
   here,
   nameAt,
   revise,
-  schemaBelow,
   startWalk,
   type Walk,
   withAbsentUnknown,

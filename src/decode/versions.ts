@@ -1,7 +1,7 @@
 import type { JsonObject } from "../base/json.ts";
 import { quoted } from "../base/text.ts";
 import { type Finding, type Reported, reported, safeFix, unsafeFix } from "../model/finding.ts";
-import { apiVersionOf, splitApiVersion } from "../model/object.ts";
+import { apiVersionOf, maturityOf, splitApiVersion } from "../model/object.ts";
 import type { KindName, KindSchema, SchemaSource } from "../model/schema.ts";
 import { type Retirement, retirementOf } from "./api-history.ts";
 import { decodeGo } from "./go-types.ts";
@@ -15,17 +15,13 @@ export function describeKind({ group, version, kind }: KindName): string {
 
 /** The version of a kind to recommend: served, not deprecated, and the most stable and recent of those. */
 export function preferredVersion(group: string, kind: string, schemas: SchemaSource): KindSchema | undefined {
-  const rank = ({ version, deprecated }: KindSchema): number => {
-    const [, major = "0", stage, step = "0"] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(version) ?? [];
-    const stability = (deprecated === undefined ? 3 : 0) + (stage === "alpha" ? 0 : stage ? 1 : 2);
-    return stability * 1e6 + Number(major) * 1e3 + Number(step);
-  };
+  const isDeprecated = ({ deprecated }: KindSchema): number => Number(deprecated !== undefined);
   return schemas
     .names()
     .filter((name) => name.group === group && name.kind === kind)
     .flatMap((name) => schemas.find(name) ?? [])
     .filter(({ served }) => served !== false)
-    .sort((a, b) => rank(b) - rank(a))[0];
+    .sort((a, b) => isDeprecated(a) - isDeprecated(b) || maturityOf(b.version) - maturityOf(a.version))[0];
 }
 
 /** Offers another apiVersion. Only the built-in history knows when that leaves the meaning alone. */

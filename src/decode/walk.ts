@@ -3,7 +3,6 @@ import { quoted } from "../base/text.ts";
 import { type Finding, type Location, type Reported, reported } from "../model/finding.ts";
 import { type ObjectId, PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Schema } from "../model/schema.ts";
-import { propertyOf, valuesOf } from "../model/schema.ts";
 import { asWritten, unknownValue } from "../model/unknown.ts";
 
 /** Far more than are listed. An object can hold a million, which would fill the heap. */
@@ -79,12 +78,6 @@ export function addFault(
 export function addStray(walk: Walk, parent: JsonObject, key: string, schema: Schema, silent = false): void {
   const directive = walk.partial && PATCH_DIRECTIVE.test(key);
   if (!directive) walk.strays.push({ path: [...walk.path], key, parent, schema, silent });
-}
-
-/** The schema of a map's value or of a list's item. */
-export function schemaBelow(schema: Schema, step: string | number): Schema | undefined {
-  if (typeof step === "number") return schema.items;
-  return propertyOf(schema, step) ?? valuesOf(schema);
 }
 
 export type Draft = Record<string, Json>;

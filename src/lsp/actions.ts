@@ -5,6 +5,7 @@ import type { Diagnostic } from "../model/report.ts";
 import { isFolded } from "../output/text.ts";
 import { isSigned } from "../report/fix.ts";
 import { applyEdits, editsFor, type TextEdit } from "../yaml/edit.ts";
+import { newlineOf } from "../yaml/lines.ts";
 import { readEntries } from "../yaml/read.ts";
 import type { Client } from "./client.ts";
 import { diagnosticIn } from "./diagnostics.ts";
@@ -117,7 +118,7 @@ function suppression(document: TextDocument, finding: Diagnostic): TextEdit[] | 
   if (/^\s*[{[]/.test(text)) return undefined;
   const start = document.offsetAt({ line: line - 1, character: 0 });
   const [indent] = /^ */.exec(text.slice(start)) ?? [];
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const newline = newlineOf(text);
   const edits = [{ start, end: start, text: `${indent}# kubevet-disable-next-line ${rule}${newline}` }];
   const values = (source: string): Parameters<typeof jsonEquals>[0] =>
     Array.from(readEntries(source), ({ value }) => value ?? null);

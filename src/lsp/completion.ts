@@ -2,7 +2,7 @@ import type * as lsp from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { type Json, type Path, startsWithPath } from "../base/json.ts";
 import { printable } from "../output/text.ts";
-import { columnOf, type Range, startOfLine } from "../yaml/lines.ts";
+import { columnOf, newlineOf, type Range, startOfLine } from "../yaml/lines.ts";
 import { readEntries } from "../yaml/read.ts";
 import type { Client } from "./client.ts";
 import { dotted, keysAt } from "./cursor.ts";
@@ -147,7 +147,7 @@ function valuesAt(scene: Scene, { kind, path, patched }: Guidance, guide: Guide 
     const known = knownKinds(scene, ({ apiVersion }) => !kind.apiVersion || apiVersion === kind.apiVersion);
     const isAlone =
       !keysAt(cursor, []).includes("apiVersion") && cursor.path.length === 1 && !cursor.inFlow && !cursor.outer;
-    const newline = text.includes("\r\n") ? "\r\n" : "\n";
+    const newline = newlineOf(text);
     return known.map(({ kind: label, apiVersion }) => {
       const lineBefore = isAlone ? `apiVersion: ${apiVersion}${newline}` : undefined;
       return { label, text: label, sort: "kind", detail: apiVersion, lineBefore };

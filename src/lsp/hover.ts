@@ -1,5 +1,6 @@
 import type * as lsp from "vscode-languageserver/node";
 import { type Path, stringify } from "../base/json.ts";
+import { onlyForbidsChange } from "../cel/validations.ts";
 import { headerOf } from "../model/object.ts";
 import type { Schema } from "../model/schema.ts";
 import { printable } from "../output/text.ts";
@@ -10,7 +11,6 @@ import type { Scene } from "./scene.ts";
 
 const MOST_CHOICES = 30;
 const LONGEST_PROSE = 3000;
-const UNCHANGING = /^\s*(?:self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/;
 const LIMITS = {
   minimum: "at least #",
   maximum: "at most #",
@@ -103,7 +103,7 @@ function laterChanges(scene: Scene, { root, kind }: Guidance, field: Path): stri
   if (!schema) return undefined;
   const rulesAt = (depth: number): NonNullable<Schema["x-kubernetes-validations"]> =>
     guideAt(root, field.slice(0, depth))?.schema["x-kubernetes-validations"] ?? [];
-  if (field.some((_, depth) => rulesAt(depth + 1).some(({ rule }) => UNCHANGING.test(rule)))) return "cannot change";
+  if (field.some((_, depth) => rulesAt(depth + 1).some(onlyForbidsChange))) return "cannot change";
   const own = rulesAt(field.length).filter(({ rule }) => rule.includes("oldSelf"));
   const parents = rulesAt(field.length - 1).filter(({ rule }) =>
     new RegExp(`oldSelf\\.\\??${String(field.at(-1)).replace(/\W/g, ".")}\\b`).test(rule),

@@ -1,5 +1,5 @@
 import { child, identityOf, isList, isObject, type Json, type Path } from "../base/json.ts";
-import { propertyOf, type Schema, valuesOf } from "./schema.ts";
+import { propertyOf, type Schema, schemaBelow } from "./schema.ts";
 
 /** What stood, before an update, at one place of a custom resource. */
 export interface Earlier {
@@ -71,5 +71,5 @@ function stepsOf(value: Json): (string | number)[] {
 
 /** The schema one step down, or one that allows anything. */
 export function schemaAt(schema: Schema, step: string | number): Schema {
-  return (typeof step === "number" ? schema.items : (propertyOf(schema, step) ?? valuesOf(schema))) ?? {};
+  return schemaBelow(schema, step) ?? {};
 }

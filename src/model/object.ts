@@ -30,6 +30,12 @@ export function splitApiVersion(apiVersion: string): { group: string; version: s
   return { group: slash < 0 ? "" : apiVersion.slice(0, slash), version: apiVersion.slice(slash + 1) };
 }
 
+/** Higher for a more stable version and, among equally stable ones, for a later one. */
+export function maturityOf(version: string): number {
+  const [, major = "0", stage, step = "0"] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(version) ?? [];
+  return (stage === "alpha" ? 0 : stage ? 1 : 2) * 1e6 + Number(major) * 1e3 + Number(step);
+}
+
 export function apiVersionOf(group: string, version: string): string {
   return group ? `${group}/${version}` : version;
 }

@@ -114,3 +114,9 @@ export function propertyOf({ properties }: Schema, key: string): Schema | undefi
 export function valuesOf({ additionalProperties }: Schema): Schema | undefined {
   return typeof additionalProperties === "object" ? additionalProperties : undefined;
 }
+
+/** The schema of a map's value or of a list's item. */
+export function schemaBelow(schema: Schema, step: string | number): Schema | undefined {
+  if (typeof step === "number") return schema.items;
+  return propertyOf(schema, step) ?? valuesOf(schema);
+}

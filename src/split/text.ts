@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.ts";
 import { grouped } from "../base/indexing.ts";
 import { jsonEquals } from "../base/json.ts";
 import { describeObject } from "../model/object.ts";
-import { type Range, restOfLine, startOfLine } from "../yaml/lines.ts";
+import { newlineOf, type Range, restOfLine, startOfLine } from "../yaml/lines.ts";
 import { readEntries } from "../yaml/read.ts";
 import type { Part, Passage } from "./bundle.ts";
 
@@ -24,7 +24,7 @@ export function textOf(parts: readonly Part[]): string {
 }
 
 function framed(document: string, { json }: Passage): string {
-  const newline = document.includes("\r\n") ? "\r\n" : "\n";
+  const newline = newlineOf(document);
   const opening = json || document.startsWith("---") ? "" : `---${newline}`;
   return `${opening}${document}${document.endsWith("\n") ? "" : newline}`;
 }

@@ -1,6 +1,6 @@
 import { type Json, stringify } from "../base/json.ts";
 import type { Patch } from "../model/finding.ts";
-import { type Range, restOfLine, shifted, skipBlank, startOfLine } from "./lines.ts";
+import { newlineOf, type Range, restOfLine, shifted, skipBlank, startOfLine } from "./lines.ts";
 import { type Place, Places } from "./places.ts";
 import { resolvePlain } from "./scalars.ts";
 import { isExplicitKey } from "./stricter.ts";
@@ -119,7 +119,7 @@ function add(text: string, place: Place, name: string, value: Json): TextEdit | 
   }
   const indent = " ".repeat(base + node.start - startOfLine(text, base + node.start));
   const at = restOfLine(text, contentEnd(text, base + node.end)).end;
-  return { start: at, end: at, text: `${/\r\n/.test(text) ? "\r\n" : "\n"}${indent}${pair}` };
+  return { start: at, end: at, text: `${newlineOf(text)}${indent}${pair}` };
 }
 
 function remove(text: string, { node, key, parent, base }: Place): TextEdit | undefined {

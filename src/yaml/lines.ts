@@ -22,6 +22,11 @@ export function countUpTo(offsets: readonly number[], offset: number): number {
   return low;
 }
 
+/** The line break for a line that is added to a text. */
+export function newlineOf(text: string): string {
+  return text.includes("\r\n") ? "\r\n" : "\n";
+}
+
 export function startOfLine(text: string, offset: number): number {
   let at = offset;
   while (at > 0 && text[at - 1] !== "\n" && text[at - 1] !== "\r") at--;

@@ -1,7 +1,6 @@
 import {
   type Checks,
   checkValue,
-  child,
   formatPath,
   holdsUnknown,
   isList,
@@ -10,6 +9,7 @@ import {
   type Path,
   quoted,
   type Schema,
+  schemaBelow,
   verdictsOnDefault,
 } from "../../../src/api/index.ts";
 import { EMBEDDED, INT_OR_STRING, LIST_TYPE } from "./keywords.ts";
@@ -76,12 +76,6 @@ function loosened(schema: Schema): Schema {
     items: items && loosened(items),
     additionalProperties: typeof values === "object" ? loosened(values) : values,
   };
-}
-
-function schemaBelow(schema: Schema, step: string | number): Schema | undefined {
-  const inner =
-    typeof step === "number" ? schema.items : (child(schema.properties as Json, step) ?? schema.additionalProperties);
-  return isObject(inner) ? inner : undefined;
 }
 
 function isInEmbeddedMetadata([step, ...rest]: Path, schema: Schema | undefined): boolean {

@@ -1,5 +1,6 @@
 import type { Container, ContainerPort } from "../../../schemas/types.d.ts";
 import { type Checks, type Field, portName } from "../../../src/api/index.ts";
+import { PROTOCOLS } from "../network/addresses.ts";
 import type { PodScope } from "./scope.ts";
 
 export function checkPorts(ports: Field<ContainerPort>[], check: Checks): void {
@@ -8,7 +9,7 @@ export function checkPorts(ports: Field<ContainerPort>[], check: Checks): void {
     check.given(port.at("containerPort"));
     check.range(port.at("containerPort"), 1, 65535);
     if (port.at("hostPort").filled) check.range(port.at("hostPort"), 1, 65535);
-    check.oneOfIfSet(port.at("protocol"), ["TCP", "UDP", "SCTP"]);
+    check.oneOfIfSet(port.at("protocol"), PROTOCOLS);
   }
   check.unique(ports.map((port) => port.at("name")).filter((name) => name.filled));
 }

@@ -10,7 +10,7 @@ import {
 } from "../../model/names.ts";
 import { List, Optional, Tagged } from "../values.ts";
 import type { Definition } from "./overload.ts";
-import { parseUrl } from "./url-text.ts";
+import { isRequestUri } from "./url-text.ts";
 
 export function namedFormats(): Definition[] {
   const formats = new Map(
@@ -42,7 +42,7 @@ function formatsByName(): Record<string, Format> {
     dns1035LabelPrefix: prefixOf(dns1035Label),
     qualifiedName,
     labelValue,
-    uri: test("a URI", (text) => parseUrl(text, "request") !== undefined),
+    uri: test("a URI", isRequestUri),
     uuid: test("a UUID", (text) => /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(text)),
     byte: test("base64", (text) => text.length % 4 === 0 && /^[A-Za-z\d+/]+={0,2}$/.test(text)),
     date: test("a date", isDate),

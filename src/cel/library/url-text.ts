@@ -34,11 +34,18 @@ export function parseUrl(text: string, as: "request" | "reference"): Url | undef
   return isValid ? { ...url, user, host, path: rest.slice(2 + authority.length) } : undefined;
 }
 
-function isHost(host: string): boolean {
-  const [, address] = /^\[(.*?)(?:%25.*)?\]/.exec(host) ?? [];
-  if (address !== undefined && !(address.includes(":") && parseIp(address, "loose"))) return false;
-  const port = host.startsWith("[") ? /^\[.*\](?::\d*)?$/ : /^[^:]*$|:\d*$/;
-  return port.test(host) && !/[ #\\^`{|}]|%(?!25)[0-7]/.test(host);
+/** Whether Go takes the text as the target of an HTTP request. */
+export function isRequestUri(text: string): boolean {
+  return parseUrl(text, "request") !== undefined;
+}
+
+/** With its port. A host may escape only bytes beyond ASCII, and `%` itself. Go skips what comes before a `[`. */
+function isHost(written: string): boolean {
+  const host = written.slice(Math.max(0, written.lastIndexOf("[")));
+  if (/[ #\\^`{|}]|%(?!25)[0-7]/.test(host)) return false;
+  if (!host.startsWith("[")) return /^[^:]*$|:\d*$/.test(host);
+  const [, address = ""] = /^\[(.*?)(?:%25.*)?\](?::\d*)?$/.exec(host) ?? [];
+  return address.includes(":") && !!parseIp(address, "loose");
 }
 
 export function unescaped(text: string): string {

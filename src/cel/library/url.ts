@@ -3,7 +3,7 @@ import { PER_CHARACTER, spend } from "../budget.ts";
 import { fail } from "../failure.ts";
 import { BuiltMap, List, Tagged, type Value } from "../values.ts";
 import type { Definition } from "./overload.ts";
-import { escapedPath, parseUrl, queryOf, type Url, unescaped } from "./url-text.ts";
+import { escapedPath, isRequestUri, parseUrl, queryOf, type Url, unescaped } from "./url-text.ts";
 
 export function urlFunctions(): Definition[] {
   const part = (signature: string, get: (url: Url) => Value): Definition => [
@@ -14,7 +14,7 @@ export function urlFunctions(): Definition[] {
     },
   ];
   return [
-    ["isURL(string): bool", (text: string) => parseUrl(text, "request") !== undefined],
+    ["isURL(string): bool", isRequestUri],
     ["url(string): URL", read],
     part("getScheme(): string", ({ scheme }) => scheme),
     part("getHost(): string", ({ host }) => unescaped(host)),

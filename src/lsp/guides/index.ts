@@ -1,5 +1,7 @@
 import type { Path } from "../../base/json.ts";
 import { baseName } from "../../base/paths.ts";
+import { pointerKeys } from "../../base/pointer.ts";
+import { CONFIG_NAMES } from "../../config/config.ts";
 import { headerOf } from "../../model/object.ts";
 import { KUSTOMIZATION_NAMES } from "../../model/tree-walk.ts";
 import { type Cursor, keysAt, textAt } from "../cursor.ts";
@@ -43,7 +45,7 @@ export function isKustomization({ file, cursor }: Scene): boolean {
 }
 
 export function isConfig({ file }: Scene): boolean {
-  return /^\.kubevet\.ya?ml$/.test(baseName(file));
+  return CONFIG_NAMES.some((name) => name === baseName(file));
 }
 
 export function guidanceFor(scene: Scene): Guidance {
@@ -95,6 +97,5 @@ function pointerOf(cursor: Cursor): Path {
 }
 
 export function stepsOf(pointer: string): Path {
-  const steps = pointer.split("/").slice(1);
-  return steps.map((step) => (/^(?:\d+|-)$/.test(step) ? Number(step) || 0 : step.replaceAll("~1", "/")));
+  return pointerKeys(pointer).map((key) => (/^(?:\d+|-)$/.test(key) ? Number(key) || 0 : key));
 }

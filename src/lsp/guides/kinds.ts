@@ -1,6 +1,6 @@
 import type { Json } from "../../base/json.ts";
 import { ALWAYS } from "../../base/memo.ts";
-import { apiVersionOf, splitApiVersion } from "../../model/object.ts";
+import { apiVersionOf, maturityOf, splitApiVersion } from "../../model/object.ts";
 import type { KindName, KindSchema, SchemaSource } from "../../model/schema.ts";
 import { crdsOfKind } from "../../run/crd-files.ts";
 import type { Project } from "../../run/project.ts";
@@ -55,12 +55,7 @@ export function knownKinds(scene: Scene, isWanted: (kind: Kind) => boolean): Kin
     );
   const all = [...named, ...others].filter((kind) => isWanted(kind) && builtin.find(nameOf(kind))?.served !== false);
   const distinct = new Map(all.map((kind) => [`${kind.apiVersion} ${kind.kind}`, kind]));
-  return [...distinct.values()].sort((a, b) => maturityOf(b) - maturityOf(a));
-}
-
-function maturityOf({ apiVersion }: Kind): number {
-  const [, major = 0, stage, minor = 0] = /v(\d+)(?:(alpha|beta)(\d+))?$/.exec(apiVersion) ?? [];
-  return (stage === "alpha" ? 0 : stage ? 1e4 : 2e4) + Number(major) * 100 + Number(minor);
+  return [...distinct.values()].sort((a, b) => maturityOf(nameOf(b).version) - maturityOf(nameOf(a).version));
 }
 
 /** For an object whose kind has no schema, what every object has. */
