@@ -1,3 +1,5 @@
+import { printable } from "../output/text.ts";
+
 const REDRAW_MS = 100;
 let drawnAt = 0;
 
@@ -5,7 +7,7 @@ let drawnAt = 0;
 export function showProgress(text: string): void {
   if (!process.stderr.isTTY || Date.now() - drawnAt < REDRAW_MS) return;
   drawnAt = Date.now();
-  process.stderr.write(`\r${text.slice(0, (process.stderr.columns || 80) - 1)}\u001B[K`);
+  process.stderr.write(`\r${printable(text).slice(0, (process.stderr.columns || 80) - 1)}\u001B[K`);
 }
 
 export function clearProgress(): void {
