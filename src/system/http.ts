@@ -33,13 +33,17 @@ const LIMITS: HttpLimits = {
 const MOST_REDIRECTS = 10;
 const PARALLEL_REQUESTS = 6;
 
-const NETWORK_ERRORS: Readonly<Record<string, string>> = {
+/** The host gave no answer at all. */
+const SILENCES: Readonly<Record<string, string>> = {
   ECONNREFUSED: "the connection was refused",
   ENOTFOUND: "the host's name is not known",
   EAI_AGAIN: "the host's name could not be looked up",
   ENETUNREACH: "the network is unreachable",
   UND_ERR_CONNECT_TIMEOUT: "the connection timed out",
   UND_ERR_HEADERS_TIMEOUT: "the request timed out",
+};
+/** The answer began, and did not end. */
+const INTERRUPTIONS: Readonly<Record<string, string>> = {
   UND_ERR_BODY_TIMEOUT: "the download timed out",
   ECONNRESET: "the download was cut off",
   UND_ERR_SOCKET: "the download was cut off",
@@ -145,8 +149,8 @@ function classify(error: unknown): { cause: string; passing: boolean; silent?: b
   if (error instanceof Error && error.name === "TimeoutError")
     return { cause: "the download timed out", passing: false };
   const code = error instanceof Error && "code" in error ? String(error.code) : "";
-  const known = NETWORK_ERRORS[code];
-  if (known) return { cause: known, passing: true, silent: !known.startsWith("the download") };
+  const known = SILENCES[code] ?? INTERRUPTIONS[code];
+  if (known) return { cause: known, passing: true, silent: code in SILENCES };
   const advice = /CERT|SIGNATURE/.test(code) ? "; NODE_EXTRA_CA_CERTS can name your own authority" : "";
   return { cause: scrubbed(messageOf(error)) + advice, passing: false };
 }
