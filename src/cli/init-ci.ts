@@ -4,7 +4,7 @@ import { LOCK_NAME } from "../schemas/lock.ts";
 import { DISK } from "../system/disk.ts";
 import { PACKAGE_VERSION, packageUrl } from "../system/package.ts";
 import { fromHere, mentionsKubevet, writeInto } from "./init-files.ts";
-import { say } from "./schemas-project.ts";
+import { say } from "./terminal.ts";
 
 export const NAMES_OF_CI = { github: "GitHub Actions", gitlab: "GitLab CI" } as const;
 type CiSystem = keyof typeof NAMES_OF_CI;

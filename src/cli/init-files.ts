@@ -3,7 +3,7 @@ import { absolute, relativeTo } from "../base/paths.ts";
 import { writeAtomically } from "../system/atomic.ts";
 import { liesOutside } from "../system/disk.ts";
 import { readText } from "../system/read.ts";
-import { say } from "./schemas-project.ts";
+import { say } from "./terminal.ts";
 
 export function fromHere(file: string): string {
   return relativeTo(absolute(process.cwd(), "."), file);

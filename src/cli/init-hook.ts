@@ -9,7 +9,7 @@ import { encodeText } from "../yaml/encoding.ts";
 import { newlineOf } from "../yaml/lines.ts";
 import { readEntries } from "../yaml/read.ts";
 import { fromHere, mentionsKubevet, writeInto } from "./init-files.ts";
-import { say } from "./schemas-project.ts";
+import { say } from "./terminal.ts";
 
 const PRE_COMMIT_CONFIG = ".pre-commit-config.yaml";
 const LOCAL_COMMAND = "node_modules/.bin/kubevet";
@@ -24,7 +24,7 @@ const OTHER_MANAGERS = [
 ];
 
 // `--deleted` comes through the pipe since the xargs of macOS runs nothing for empty input.
-export const gitHook = (command: string): string => `#!/bin/sh
+const gitHook = (command: string): string => `#!/bin/sh
 {
   git diff --cached --name-only --diff-filter=d -z --line-prefix=./ -- ':(icase)*.yaml' ':(icase)*.yml' ':(icase)*.json'
   printf '%s\\0' --deleted

@@ -13,9 +13,8 @@ import { addCiStep, ciSystemOf, isCiSystem, NAMES_OF_CI } from "./init-ci.ts";
 import { fromHere, writeInto } from "./init-files.ts";
 import { addHook, hasHook } from "./init-hook.ts";
 import { withQuestions } from "./questions.ts";
-import { say } from "./schemas-project.ts";
 import { pull } from "./schemas-pull.ts";
-import { isTerminal, tell } from "./terminal.ts";
+import { isTerminal, say, tell } from "./terminal.ts";
 
 export interface InitFlags {
   readonly force?: boolean;

@@ -35,8 +35,7 @@ export async function openInput(session: Session, given: readonly string[], stdi
   }
   if (!wantsStdin) return { paths };
 
-  if (isTerminal(0)) throw new UsageError("standard input is a terminal; pipe manifests in, or name files");
-  const read = await readStream(process.stdin);
+  const read = await readStream(standardInput());
   const name = stdinFilename ?? STDIN_NAME;
   // An empty pipe most often means that the command before it failed.
   if (!stdinFilename && "text" in read && read.text.trim() === "") throw new UsageError("standard input is empty");
@@ -44,6 +43,11 @@ export async function openInput(session: Session, given: readonly string[], stdi
   if (stdinFilename) session.setBuffer(name, read);
   else session.setStream(name, read);
   return { paths: [...paths, name], stdin: "text" in read ? { name, ...read } : undefined };
+}
+
+export function standardInput(): AsyncIterable<Uint8Array> {
+  if (isTerminal(0)) throw new UsageError("standard input is a terminal; pipe manifests in, or name files");
+  return process.stdin;
 }
 
 function isRedirected(): boolean {

@@ -2,7 +2,6 @@ import { UsageError } from "../base/errors.ts";
 import { inFolder, isWithin } from "../base/paths.ts";
 import { layersOf, pinsIn } from "../config/config.ts";
 import type { Settings } from "../config/settings.ts";
-import { printable } from "../output/text.ts";
 import { schemaSettings } from "../run/schemas.ts";
 import type { Session } from "../run/session.ts";
 import { PUBLIC_CATALOG } from "../schemas/catalog.ts";
@@ -11,11 +10,7 @@ import type { StoreProject } from "../schemas/restore.ts";
 import { Store } from "../schemas/store.ts";
 import { liesOutside } from "../system/disk.ts";
 import { portable } from "../system/url.ts";
-import { print, tell } from "./terminal.ts";
-
-export function say(message: string): void {
-  print(`${printable(message)}\n`);
-}
+import { say, tell } from "./terminal.ts";
 
 /** The store and lock of the files that have these settings. `catalogs` are a flag's, and replace the config's. */
 export function storeProject(

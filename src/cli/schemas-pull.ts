@@ -19,8 +19,8 @@ import { LOCK_NAME } from "../schemas/lock.ts";
 import { pullKinds, restoreAll, updateAll } from "../schemas/pull.ts";
 import type { StoreProject } from "../schemas/restore.ts";
 import { releaseOf } from "../schemas/sources.ts";
-import { projectHere, say, storeProject } from "./schemas-project.ts";
-import { tell } from "./terminal.ts";
+import { projectHere, storeProject } from "./schemas-project.ts";
+import { say, tell } from "./terminal.ts";
 
 interface PullOptions {
   readonly catalogs?: readonly string[];

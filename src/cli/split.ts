@@ -12,8 +12,8 @@ import { statOf } from "../system/file-state.ts";
 import { readStream, readText } from "../system/read.ts";
 import { parseArguments } from "./arguments.ts";
 import { type FlagSpec, optionsOf, SETTING_FLAGS } from "./flags.ts";
-import { STDIN_NAME } from "./input.ts";
-import { isTerminal, print, tell } from "./terminal.ts";
+import { STDIN_NAME, standardInput } from "./input.ts";
+import { print, tell } from "./terminal.ts";
 
 export const SPLIT_FLAGS = {
   out: { type: "string", describe: "The folder to write the phases in" },
@@ -64,9 +64,7 @@ function filesAt(path: string): string[] {
 }
 
 async function textAt(path: string, name: string): Promise<string> {
-  if (path === "-" && isTerminal(0))
-    throw new UsageError("standard input is a terminal; pipe manifests in, or name files");
-  const stream = path === "-" ? process.stdin : statOf(path)?.isFIFO() ? createReadStream(path) : undefined;
+  const stream = path === "-" ? standardInput() : statOf(path)?.isFIFO() ? createReadStream(path) : undefined;
   const read = stream ? await readStream(stream) : readText(path);
   if ("problem" in read) throw new UsageError(`${name}: ${read.problem}`);
   if (read.encoding === "damaged") throw new UsageError(`${name}: some bytes are not valid text, and cannot be kept`);

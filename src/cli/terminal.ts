@@ -49,6 +49,11 @@ export function printAside(content: string): void {
   write(STDERR, content);
 }
 
+/** One line on standard output. */
+export function say(message: string): void {
+  print(`${printable(message)}\n`);
+}
+
 /** One line on standard error. */
 export function tell(message: string): void {
   write(STDERR, `kubevet: ${printable(message)}\n`);

@@ -56,7 +56,7 @@ export function seedsOf(
 }
 
 /** Those of some changes that alter what Helm renders, found by halving. */
-export function culprits(paths: readonly Path[], differs: (some: readonly Path[]) => boolean): Path[] {
+function culprits(paths: readonly Path[], differs: (some: readonly Path[]) => boolean): Path[] {
   if (paths.length === 0 || !differs(paths)) return [];
   if (paths.length === 1) return [...paths];
   const half = paths.length >> 1;

@@ -14,7 +14,7 @@ export async function runUpdates(plan: Plan): Promise<Result> {
   return compareUpdates(await askAboutUpdates(plan));
 }
 
-export function compareUpdates(answers: Answers): Result {
+function compareUpdates(answers: Answers): Result {
   const { minor, seeds, unusable, pairs } = answers;
   const verdicts = { rejected: 0, stored: 0, local: 0 };
   const disagreements: Disagreement[] = [];
