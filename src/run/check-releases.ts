@@ -99,10 +99,14 @@ export function openReleaseCheck(repository: Repository, each: EachCheck): Relea
     }
   };
   const findingsOf = tree.memo.define("checked-releases", checkUnit, ALWAYS);
-  const hasReleases = (id: UnitId): boolean => {
-    const { records, installsCharts } = each.recordsOf(id);
-    return installsCharts === true || records.some(({ header }) => DECLARING_RELEASES.includes(header.groupKind));
-  };
+  const hasReleases = tree.memo.define(
+    "has-releases",
+    (id): boolean => {
+      const { records, installsCharts } = each.recordsOf(id);
+      return installsCharts === true || records.some(({ header }) => DECLARING_RELEASES.includes(header.groupKind));
+    },
+    ALWAYS,
+  );
   const unitsIn = tree.memo.define(
     "units-with-releases",
     (cluster) => plan.unitsIn(cluster).filter(hasReleases),
