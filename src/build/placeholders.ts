@@ -71,7 +71,8 @@ export function isEncrypted({ sops }: JsonObject): boolean {
 function withoutSops(object: JsonObject): JsonObject {
   if (!isEncrypted(object)) return object;
   const { sops: _, ...rest } = object;
-  return rest;
+  // An operator decrypts these in the cluster, so they are sent with the key.
+  return String(object.kind).endsWith("SopsSecret") ? { ...object } : rest;
 }
 
 function mask(object: Built, value: JsonObject, doubt: Doubt): Built {

@@ -1,10 +1,11 @@
 import { isObject, valueAt } from "../base/json.ts";
 import { once } from "../base/lazy.ts";
-import { isWithin } from "../base/paths.ts";
+import { baseName, folderOf, isWithin } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { OPERATOR_BUNDLE } from "../model/gitops-kinds.ts";
 import { shown } from "../model/tree-walk.ts";
 import type { ClusterId, Unit } from "../model/unit.ts";
+import { readLinks } from "../plan/links.ts";
 import { isArchived } from "../plan/origins.ts";
 import { embedderOf, supplierOf, testReading } from "../plan/programs.ts";
 import { isTestInput } from "../plan/roles.ts";
@@ -16,6 +17,7 @@ import type { Project } from "./project.ts";
 
 const BUILD_FAULTS = ["invalid-kustomization", "invalid-yaml"];
 const BASE = /(?:^|\/)_?bases?\//;
+const WIRED_BY_OLM = /WebhookConfiguration$|^CustomResourceDefinition$/;
 
 type Excuser = (finding: Traced) => string | undefined;
 
@@ -38,10 +40,12 @@ export function excuseUnsentCluster(project: Project, id: ClusterId, findings: r
   const unit = only !== undefined && other === undefined ? plan.unit(only) : undefined;
   if (!unit || unit.applier || unit.source.kind !== "kustomization") return findings;
   const isSpare = BASE.test(shown(tree, unit.anchor)) && showsWhatIsApplied(project);
-  const excuseFor: Excuser = ({ rule }) => {
+  const excuseFor: Excuser = ({ rule, outcome, resource }) => {
     if (isSpare) return "no overlay takes this base in, and neither Flux nor Argo CD applies it";
-    return rule === "duplicate-object" && isBundle(project, unit)
-      ? "this is input to an operator bundle, whose samples are not applied"
+    const isUpToOlm =
+      rule === "duplicate-object" || outcome === "out-of-order" || WIRED_BY_OLM.test(resource?.kind ?? "");
+    return isUpToOlm && isBundle(project, unit)
+      ? "this is input to an operator bundle, where OLM wires the webhooks and applies no sample"
       : undefined;
   };
   return findings.map((finding) =>
@@ -53,7 +57,9 @@ function showsWhatIsApplied({ tree, plan }: Project): boolean {
   return plan.units().some(({ source, anchor }) => "declaration" in source && !isArchived(tree, anchor));
 }
 
-function isBundle({ each }: Project, { id }: Unit): boolean {
+/** operator-sdk may add the ClusterServiceVersion itself, and only it has a use for the scorecard's settings. */
+function isBundle({ tree, each }: Project, { id, anchor }: Unit): boolean {
+  if (readLinks(tree, folderOf(anchor)).some(({ path }) => baseName(path) === "scorecard")) return true;
   return each.recordsOf(id).records.some(({ header }) => header.groupKind === OPERATOR_BUNDLE);
 }
 

@@ -224,3 +224,20 @@ describe("a backend beside a Service of a longer name", () => {
   scenario("is a warning", chart([]), ["templates/b.yaml: warning backend-not-found"]);
   scenario("unless a subchart may make it", chart([{ name: "music", version: "1.0.0", repository: "oci://a.test" }]));
 });
+
+describe("the `sops` key", () => {
+  const sops = { mac: "ENC[AES256_GCM,data:a]", version: "3.9.0" };
+  const schema = { type: "object", required: ["sops"], "x-kubernetes-preserve-unknown-fields": true };
+  const definition = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "sopssecrets.example.com", {
+    spec: {
+      ...{ group: "example.com", scope: "Namespaced", names: { kind: "SopsSecret", plural: "sopssecrets" } },
+      versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: schema } }],
+    },
+  });
+  const files = (rest: object) => ({
+    "crd.yaml": definition,
+    "a.yaml": object("example.com/v1", "SopsSecret", "a", { spec: {}, ...rest }),
+  });
+  scenario("is sent to an operator that decrypts", files({ sops }));
+  scenario("which may require it", files({}), ["a.yaml: error missing-field"]);
+});

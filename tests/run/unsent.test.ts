@@ -111,6 +111,11 @@ describe("two versions of one sample", () => {
   const built = (...objects: object[]) => ({ "kustomization.yaml": { resources: ["a.yaml"] }, "a.yaml": objects });
   scenario("are a warning", built(...samples), ["a.yaml: warning duplicate-object"]);
   scenario("but not in the input of a bundle", built(bundle, ...samples));
+  scenario("which a scorecard shows too", {
+    "kustomization.yaml": { resources: ["a.yaml", "scorecard"] },
+    "a.yaml": [...samples, crd(), widget()],
+    "scorecard/kustomization.yaml": { resources: [] },
+  });
 });
 
 describe("a missing file of a kustomization", () => {

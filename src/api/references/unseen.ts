@@ -137,9 +137,9 @@ export class Unseen {
     return namesakes.some(({ batch }) => !own.has(batch.cluster));
   }
 
-  /** With no root to keep them apart, two overlays may be for one cluster. Whether another has the very target. */
-  isInOtherOverlay({ kind, name, namespace }: Link): boolean {
-    if (this.hasRoot()) return false;
+  /** With no root to keep them apart, a program may dial another overlay. Whether one has the very Service. */
+  isInOtherOverlay({ kind, name, namespace, isGuess }: Link): boolean {
+    if (kind !== "Service" || !isGuess || this.hasRoot()) return false;
     const namesakes = this.context.everywhere(kind).find(kind, name);
     return namesakes.some(({ header }) => header.namespace === namespace);
   }
