@@ -75,8 +75,10 @@ export class Stage {
   private async store(object: JsonObject, url: string, applier: Updater): Promise<string | undefined> {
     const { send } = this.server;
     if ((await send("GET", url)).status === 200) return "already exists";
+    // kubectl asks for strict validation, so an object with an unknown field never gets to be updated.
+    const collection = url.replace(/\/[^/]*$/, "?fieldValidation=Strict");
     const { status, body } = await (applier === "kubectl-apply"
-      ? send("POST", url.replace(/\/[^/]*$/, ""), stringify(set(object, LAST_APPLIED, `${stringify(object)}\n`)))
+      ? send("POST", collection, stringify(set(object, LAST_APPLIED, `${stringify(object)}\n`)))
       : send("PATCH", `${url}?fieldManager=kubectl`, stringify(object), APPLY));
     if (status >= 300) return messageIn(body);
     if (object.kind === "PersistentVolumeClaim") await this.bind(JSON.parse(body) as JsonObject, url);
