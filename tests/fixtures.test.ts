@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
+import { headline } from "../src/output/text.ts";
 import { argsOf, checkFixture, FIXTURES, filesOf, fixturesIn } from "./support/fixtures.ts";
 import { makeRepository, runCli } from "./support/run.ts";
 
@@ -22,9 +23,10 @@ describe.each(fixturesIn(FIXTURES).map((path) => [relative(FIXTURES, path), path
   test("gives the findings that it marks, and no others", async () => {
     const { findings } = await checkFixture(files);
     const missed = expectationsOf(files);
-    const unexpected = findings.filter(({ file, line, rule, message }) => {
+    const unexpected = findings.filter((finding) => {
+      const { file, line, rule } = finding;
       const index = missed.findIndex(
-        ({ place, part }) => place === `${file}:${line} ${rule}` && message.includes(part),
+        ({ place, part }) => place === `${file}:${line} ${rule}` && headline(finding).includes(part),
       );
       if (index >= 0) missed.splice(index, 1);
       return index < 0;

@@ -2,7 +2,6 @@ import {
   asWritten,
   child,
   defineReleaseRule,
-  didYouMean,
   isObject,
   isUnknown,
   type Json,
@@ -146,7 +145,7 @@ export default defineReleaseRule({
         const where = targets[0] ? maps.find((map) => valueAt(effective, map) === targets[0]) : undefined;
         report({
           at: values.at(path, isKey ? "key" : "value"),
-          message: `these values define no ${noun} ${quoted(name)}${didYouMean(name, names)}`,
+          message: `these values define no ${noun} ${quoted(name)}`,
           related:
             where && values.originOf(where)
               ? [{ at: values.at(where, "key"), label: `${nameOf(where)} is defined here` }]

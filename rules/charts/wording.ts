@@ -19,12 +19,9 @@ export function hinted(message: string, hint: Hint | undefined, path: Path, valu
       message: `${message}; ${hint.of ? nameOf(hint.of) : "it"} belongs ${hint.path.length > 0 ? `under ${nameOf(hint.path)}` : "at the top"}`,
     };
   const { key } = hint;
-  const ending =
-    hint.type === "alias"
-      ? `that subchart takes its values under its alias, ${quoted(key)}`
-      : `did you mean ${quoted(key)}?`;
+  const ending = hint.type === "alias" ? "; that subchart takes its values under its alias" : "";
   const canRename = values.originOf(path) !== "parameter" && !isSetBeside(values, path, key);
   // A value that begins to count changes what is deployed.
   const fix = canRename ? unsafeFix(`rename to ${quoted(key)}`, { op: "rename", at, key }) : undefined;
-  return { at, message: `${message}; ${ending}`, suggestion: key, fix };
+  return { at, message: message + ending, suggestion: key, fix };
 }

@@ -40,9 +40,8 @@ export function effectOf({ effect, outcome }: Diagnostic): string | undefined {
   return effect ?? EFFECTS[outcome];
 }
 
-export function hintOf({ suggestion, message }: Diagnostic): string | undefined {
-  const isNews = suggestion !== undefined && !message.includes("did you mean");
-  return isNews ? `did you mean ${quoted(suggestion)}?` : undefined;
+export function hintOf({ suggestion }: Diagnostic): string | undefined {
+  return suggestion === undefined ? undefined : `did you mean ${quoted(suggestion)}?`;
 }
 
 export function cureOf({ help, fix }: Diagnostic): string | undefined {
