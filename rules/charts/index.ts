@@ -5,6 +5,7 @@ import chartValueEmptyItem from "./chart-value-empty-item.ts";
 import chartValueField from "./chart-value-field.ts";
 import chartValueMisspelled from "./chart-value-misspelled.ts";
 import chartValueNumber from "./chart-value-number.ts";
+import chartValueUnindented from "./chart-value-unindented.ts";
 import chartValueUnread from "./chart-value-unread.ts";
 import chartValuesHidden from "./chart-values-hidden.ts";
 import chartValuesUnchecked from "./chart-values-unchecked.ts";
@@ -15,6 +16,7 @@ export default [
   appTemplateReference,
   appTemplateProbeIgnored,
   chartValueUnread,
+  chartValueUnindented,
   chartValueNumber,
   chartValueField,
   chartValueMisspelled,
