@@ -230,7 +230,9 @@ describe("the `sops` key", () => {
   const schema = { type: "object", required: ["sops"], "x-kubernetes-preserve-unknown-fields": true };
   const definition = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "sopssecrets.example.com", {
     spec: {
-      ...{ group: "example.com", scope: "Namespaced", names: { kind: "SopsSecret", plural: "sopssecrets" } },
+      group: "example.com",
+      scope: "Namespaced",
+      names: { kind: "SopsSecret", plural: "sopssecrets" },
       versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: schema } }],
     },
   });
