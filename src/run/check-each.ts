@@ -7,6 +7,7 @@ import type { ObjectRecord } from "../engine/results.ts";
 import type { BatchTraits } from "../model/batch.ts";
 import type { Built } from "../model/built.ts";
 import { firstFew, reported } from "../model/finding.ts";
+import type { ObjectId } from "../model/object.ts";
 import type { Coverage } from "../model/report.ts";
 import type { Unit, UnitId } from "../model/unit.ts";
 import { type Traced, traceFinding } from "../report/trace.ts";
@@ -99,11 +100,13 @@ function checkUnit(
   let current: { file: string; setup: UnitSetup; outcome: FileOutcome } | undefined;
   const isLarge = Array.isArray(build.objects) && build.objects.length >= LARGE_UNIT;
   let index = -1;
+  let cut: ObjectId | undefined;
   for (const built of build.objects) {
     index++;
     const { file, document, item } = built.id;
     if (findings.length + build.findings.length >= MOST_FINDINGS) {
       findings.push(traceFinding(cutShort(built), objects, built));
+      cut = built.id;
       break;
     }
     if (current?.file !== file) current = { file, setup: setupFor(file), outcome: outcomeOf(file) };
@@ -119,6 +122,7 @@ function checkUnit(
     }
   }
   for (const finding of build.findings) {
+    if (finding.at.object.file === cut?.file && finding.at.object.document >= cut.document) continue;
     const traced = traceFinding(finding, objects);
     findings.push(build.fails ? withVictim(traced, unit, repository) : traced);
   }

@@ -165,11 +165,8 @@ async function fetchIntoCache({ template, name }: Request, client: CatalogClient
 
 function originOf(location: string): SchemaOrigin {
   const label = withoutCredentials(location);
-  // The public catalog lags just as much when it is named as a location.
-  return {
-    source: isUrl(location) && /\/datreeio\/CRDs-catalog\//i.test(label) ? "catalog" : "schema-location",
-    label,
-  };
+  // The public catalog lags just as much when it is named as a location, or cloned.
+  return { source: /(?:^|\/)CRDs-catalog\//i.test(label) ? "catalog" : "schema-location", label };
 }
 
 function readLocal(path: string, name: KindName, projectRoot: string): KindSchema | undefined {

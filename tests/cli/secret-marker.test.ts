@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { makeFolder, makeRepository, runCli } from "../support/run.ts";
@@ -101,6 +101,6 @@ test("a marker in a Secret, however it is written, patched or broken, is in no o
   expect(JSON.parse(readFileSync(join(cache, "json"), "utf8")).summary.errors).toBeGreaterThan(500);
   const written = readdirSync(cache, { recursive: true, encoding: "utf8" }).map((name) => join(cache, name));
   const files = written.filter((path) => statSync(path).isFile());
-  expect(files.length).toBeGreaterThan(20);
+  expect(files.map((path) => basename(path))).toEqual(expect.arrayContaining(["log", "baseline", "sarif"]));
   expect(files.flatMap((file) => leaksIn(readFileSync(file, "utf8")))).toEqual([]);
 });

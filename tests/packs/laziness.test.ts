@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { makeRepository, runCli } from "../support/run.ts";
 
-const SPY = `process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));`;
+const SPY = `const fs = require("node:fs");
+const read = fs.readFileSync;
+fs.readFileSync = (path, ...rest) => (console.error(path), read(path, ...rest));`;
 
 function loadsCel(manifest: string) {
   const cwd = makeRepository({ "app.yaml": manifest, "spy.cjs": SPY });

@@ -38,7 +38,7 @@ async function setUp(
 
 describe("a chart repository", () => {
   test("gives the pinned chart once, and checks are offline after that", async () => {
-    const { server, project } = await setUp(helmRelease("web", "1.0.0", "{ replicsa: 2 }"));
+    const { server, project } = await setUp(helmRelease("web", "1.0.0", "{ copies: 2 }"));
     expect(loud(await project.check())).toEqual([]);
     expect(server.paths()).toEqual([]);
     expect(await project.schemas("pull")).toContain(`pulled ${server.url}/web 1.0.0`);

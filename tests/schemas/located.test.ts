@@ -46,6 +46,15 @@ test("a schema that is added to a local catalog is seen through the cache, also 
   expect(await check()).toMatchObject([{ suggestion: "colour" }, { suggestion: "Widget" }]);
 });
 
+test.each([
+  ["CRDs-catalog", "warning"],
+  ["schemas", "error"],
+])("in the folder %s, a field with no near spelling is unknown with the severity %s", async (folder, severity) => {
+  const project = newProject({ "a.yaml": resource("Widget", "weight"), [folder + WIDGET]: catalogSchema("colour") });
+  const { findings } = await project.check("a.yaml", "--schema-location", `${folder}/${LAYOUT}`);
+  expect(findings).toMatchObject([{ rule: "unknown-field", severity }]);
+});
+
 test("a schema that is not structural is still checked", async () => {
   const schema = { properties: { spec: { patternProperties: { "^count": { type: "integer" } } } } };
   const files = { "a.yaml": resource("Widget", "counted"), "widget.json": JSON.stringify(schema) };
