@@ -12,7 +12,9 @@ import { type OpenFile, Workbenches } from "./workbenches.ts";
 const PAUSE_MS = 200;
 /** Long enough for the keystrokes and requests that have queued up to be read first. */
 const SETTLE_MS = 2;
-/** A check cannot be stopped halfway. Where it takes more CPU than this, the rules across objects wait for the pause. */
+/** A base with many overlays is checked in slices this long, so that requests and edits get in between. */
+const SLICE_MS = 3;
+/** The rules across objects cannot be stopped halfway. Where a check takes more CPU than this, they wait for the pause. */
 const SLOW_CHECK_MS = 25;
 const MESSAGE_TYPES = { error: 1, warning: 2, info: 3 } as const;
 
@@ -30,6 +32,7 @@ export class Editor {
   private isSlow = false;
   private isTyping = false;
   private turn?: NodeJS.Timeout;
+  private slice?: NodeJS.Immediate;
   private pause?: NodeJS.Timeout;
 
   constructor(
@@ -117,23 +120,41 @@ export class Editor {
   /** One document at a time, so that requests and edits get in between. */
   private takeTurn(): void {
     clearTimeout(this.turn);
-    this.turn = setTimeout(() => {
-      const [uri] = this.stale;
-      if (uri === undefined) return;
-      this.stale.delete(uri);
-      this.publish(uri);
-      // The pause counts from the answer, or a slow check would use it up.
-      if (this.isTyping) this.publishAllLater();
-      this.takeTurn();
-    }, SETTLE_MS);
+    clearImmediate(this.slice);
+    this.turn = setTimeout(() => this.work(process.cpuUsage()), SETTLE_MS);
+  }
+
+  private work(since: NodeJS.CpuUsage, from = 0): void {
+    const [uri] = this.stale;
+    if (uri === undefined) return;
+    const next = this.advance(uri, from);
+    if (next !== undefined) {
+      this.slice = setImmediate(() => this.work(since, next));
+      return;
+    }
+    this.stale.delete(uri);
+    const isFirst = !this.published.has(uri);
+    this.publish(uri);
+    this.isSlow ||= !isFirst && process.cpuUsage(since).user > SLOW_CHECK_MS * 1000;
+    // The pause counts from the answer, or a slow check would use it up.
+    if (this.isTyping) this.publishAllLater();
+    this.takeTurn();
+  }
+
+  private advance(uri: string, from: number): number | undefined {
+    const open = this.openFileOf(uri);
+    try {
+      return open?.workbench.advance(open.file, from, performance.now() + SLICE_MS);
+    } catch {
+      // Publishing meets the same fault, and shows it.
+      return undefined;
+    }
   }
 
   private publish(uri: string): void {
     const [open, version] = [this.openFileOf(uri), this.documents.get(uri)?.version];
     if (!open) return;
-    const before = process.cpuUsage();
     const { diagnostics, status } = this.resultFor(uri, open);
-    this.isSlow ||= this.published.has(uri) && process.cpuUsage(before).user > SLOW_CHECK_MS * 1000;
     const text = JSON.stringify([version, diagnostics, status]);
     if (this.published.get(uri) === text) return;
     this.published.set(uri, text);

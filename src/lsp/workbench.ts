@@ -4,6 +4,7 @@ import type { Options } from "../model/options.ts";
 import type { Diagnostic, Report } from "../model/report.ts";
 import { toleratedAmong } from "../report/baseline.ts";
 import { fixText } from "../report/fix.ts";
+import { unitsTouchedBy } from "../run/findings.ts";
 import type { Project } from "../run/project.ts";
 import { Session } from "../run/session.ts";
 import { stateOf } from "../system/file-state.ts";
@@ -62,6 +63,18 @@ export class Workbench {
   /** Downloads what a schema URL in the settings is asked for, which a keystroke must not wait on. */
   async prepare(files: readonly string[]): Promise<void> {
     await this.session.check(files);
+  }
+
+  /** Builds and checks a file's units until the time is up, so that `check` finds them done. Gives where to go on. */
+  advance(file: string, from: number, until: number): number | undefined {
+    const project = projectOf(this.session, file);
+    const units = unitsTouchedBy(project, project.settings.ignores(file) ? [] : [file]);
+    for (const [index, { id }] of units.entries()) {
+      if (index < from) continue;
+      project.each.resultOf(id);
+      if (performance.now() > until && index + 1 < units.length) return index + 1;
+    }
+    return undefined;
   }
 
   /** The findings that touch a file, less those in the baseline. */

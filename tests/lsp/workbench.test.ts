@@ -36,3 +36,24 @@ test("a hasty check has the object's own findings at once, and those across obje
   expect(rules(false)).toEqual(["target-port-not-found", "unknown-field"]);
   expect(rules(true)).toEqual(["target-port-not-found", "unknown-field"]);
 });
+
+test("a base's overlays are checked a slice at a time, and an edit in between is not missed", () => {
+  const text = (name: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name} }\n`;
+  const overlays = ["a", "b", "c"].map((name) => [
+    `${name}/kustomization.yaml`,
+    `resources: [../base]\nnamespace: ${name}\n`,
+  ]);
+  const cwd = makeRepository({
+    "base/map.yaml": text("fine"),
+    "base/kustomization.yaml": "resources: [map.yaml]\n",
+    ...Object.fromEntries(overlays),
+  });
+  const file = `${cwd}/base/map.yaml`;
+  const workbench = new Workbench({ cwd, cache: false });
+  expect([0, 1, 2].map((from) => workbench.advance(file, from, 0))).toEqual([1, 2, undefined]);
+  workbench.update(file, text("Bad_"));
+  expect(workbench.advance(file, 2, Number.POSITIVE_INFINITY)).toBeUndefined();
+  expect(workbench.findingsIn(file).map(({ message }) => message)).toEqual([
+    expect.not.stringContaining("as built by"),
+  ]);
+});
