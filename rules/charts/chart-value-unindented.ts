@@ -1,5 +1,4 @@
-import { defineReleaseRule, isList, isObject, type Json, type Path, quoted } from "../../src/api/index.ts";
-import { isAppTemplate } from "./app-template.ts";
+import { child, defineReleaseRule, isList, isObject, type Json, type Path, quoted } from "../../src/api/index.ts";
 import { nameOf } from "./wording.ts";
 
 const AMOUNTS = ["cpu", "memory"];
@@ -13,12 +12,8 @@ const CHILDREN = new Map([
   ["configMapKeyRef", ["name", "key"]],
   ["valueFrom", ["secretKeyRef", "configMapKeyRef", "fieldRef"]],
 ]);
-/** In app-template, for the maps whose keys are the user's: what each of those holds. */
-const OF_ENTRIES = new Map([
-  ["ports", ["enabled", "port", "protocol", "targetPort"]],
-  ["containers", ["image"]],
-  ["persistence", ["enabled", "type", "existingClaim"]],
-]);
+/** The keys of `ports` are the user's, and each holds these. */
+const OF_PORT = ["enabled", "port", "protocol", "targetPort"];
 
 export default defineReleaseRule({
   id: "chart-value-unindented",
@@ -39,8 +34,8 @@ export default defineReleaseRule({
         visit(inner, [...path, key]);
         const [next] = (inner === null && entries[index + 1]) || [];
         if (next === undefined) continue;
-        const ofEntry = isAppTemplate(context) ? OF_ENTRIES.get(String(path.at(-1))) : undefined;
-        if (!(ofEntry ?? CHILDREN.get(key))?.includes(next)) continue;
+        const isPort = path.at(-1) === "ports" && typeof child(value, "port") === "number";
+        if (!(isPort ? OF_PORT : CHILDREN.get(key))?.includes(next)) continue;
         context.report({
           at: values.at([...path, next], "key"),
           message: `${quoted(next)} belongs under ${nameOf([...path, key])}, which is empty`,
