@@ -68,7 +68,7 @@ function guess(path: Path, value: Json): Pick<Usage, "form" | "to" | "except" | 
     return { form: "quoted", to: inContainer("imagePullPolicy") };
   if (key === "type" && isServiceType(path, value))
     return { form: "quoted", to: { apiVersion: "v1", kind: "Service", path: ["spec", "type"] } };
-  if (key === "size" && IN_BYTES.test(String(value)) && path.some((step) => /^persisten/.test(String(step))))
+  if (key === "size" && IN_BYTES.test(String(value)) && path.some((step) => String(step).startsWith("persisten")))
     return { form: "quoted", to: { apiVersion: "v1", kind: "PersistentVolumeClaim", path: CLAIMED_SIZE } };
   return key === "tag" && /image$/i.test(String(path.at(-2))) ? { form: "text" } : undefined;
 }
