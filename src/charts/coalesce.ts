@@ -35,6 +35,12 @@ function withDefaults(given: JsonObject, defaults: JsonObject, passed: readonly 
   return values;
 }
 
+/** The given values as the templates see them, whatever the chart's defaults are. */
+export function withoutNulls(given: JsonObject): JsonObject {
+  const kept = Object.entries(given).filter(([, value]) => value !== null);
+  return Object.fromEntries(kept.map(([key, value]) => [key, isObject(value) ? withoutNulls(value) : value]));
+}
+
 /** With what `import-values` brings up from its subcharts' defaults. The chart's own win. */
 function defaultsOf({ defaults = UNKNOWN_VALUES, subcharts }: Outline): JsonObject {
   const imported = subcharts.flatMap(({ link, chart }) => {

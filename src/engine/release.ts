@@ -2,7 +2,7 @@ import type { KnownChart, ReleaseContext, Values } from "../api/release-rule.ts"
 import { type Path, stringify } from "../base/json.ts";
 import type { Layer, MergedValues } from "../build/helm/layers.ts";
 import type { ChartAnalysis } from "../charts/analysis-types.ts";
-import { coalesce } from "../charts/coalesce.ts";
+import { coalesce, withoutNulls } from "../charts/coalesce.ts";
 import { usagesOf } from "../charts/instances.ts";
 import { firstFew, type Location, type Reported } from "../model/finding.ts";
 import type { DeclaredRelease } from "../model/release.ts";
@@ -30,7 +30,7 @@ function open({ release, merged, chart, textAt, isShared }: ReleaseSubject): { v
   const coalesced = chart && coalesce(chart.analysis.chart, given);
   const values: Values = {
     written,
-    effective: coalesced?.values ?? given,
+    effective: coalesced?.values ?? withoutNulls(given),
     originOf: (path) => writerOf(path)?.origin,
     at,
     textOf: (path, part) => textAt(at(path, part), part),
