@@ -116,10 +116,18 @@ export function judgeSources(tree: Tree, claims: readonly Claim[]): Sources {
     isTop(path) && [tree.root, inFolder(tree.root, "flux-system")].includes(folderOf(file));
 
   const likely = [...tallies].filter(([, tally]) => isLikely(tally));
+  /** A path that a repository of another name has too only shows a common layout. */
+  const foundAlone = (source: string, tally: Tally): number => {
+    const others = likely.flatMap(([other, rival]) =>
+      nameOf(other) !== nameOf(source) && areDistinct(tally, rival) ? rival.claims : [],
+    );
+    const shared = new Set(others.map(({ path }) => folderAt("/", path)));
+    return tallyOf(tally.claims.filter(({ path }) => !shared.has(folderAt("/", path)))).found;
+  };
   const isOutranked = (source: string, tally: Tally): boolean =>
     !!tally.claims[0]?.hasUrl &&
     !isBootstrap(tally) &&
-    tally.found < CONVINCING &&
+    foundAlone(source, tally) < CONVINCING &&
     likely.some(
       ([other, rival]) =>
         areDistinct(tally, rival) &&
@@ -129,6 +137,12 @@ export function judgeSources(tree: Tree, claims: readonly Claim[]): Sources {
   const verdicts = new Map(
     [...tallies].map(([source, tally]) => [source, isLikely(tally) && !isOutranked(source, tally)]),
   );
+
+  /** Someone's branch in their own copy of the repository need not be like the work tree. */
+  function isBranchOfFork({ source, branch }: Claim): boolean {
+    const found = tallies.get(source)?.found ?? 0;
+    return !!branch && likely.some(([other, rival]) => nameOf(other) === nameOf(source) && rival.found > found);
+  }
 
   /** A repository may lie in a folder of this one. The claims that are written there show it. */
   function usualTop({ source, file }: Claim): string {
@@ -145,7 +159,7 @@ export function judgeSources(tree: Tree, claims: readonly Claim[]): Sources {
     },
     isMissing(claim) {
       const { source, branch, path } = claim;
-      if (!verdicts.get(source) || branch === undefined || hasVariables(path)) return false;
+      if (!verdicts.get(source) || branch === undefined || hasVariables(path) || isBranchOfFork(claim)) return false;
       const top = usualTop(claim);
       const folder = folderAt(top, path);
       const alike = (tallies.get(source)?.claims ?? []).filter((other) => other.branch === branch);

@@ -223,6 +223,19 @@ describe("Argo CD", () => {
     expect([unitOf("live.yaml")?.applier, roleOf("live.yaml")]).toEqual(["argocd", "chart-file"]);
   });
 
+  test("paths that two other repositories both have show only a common layout", () => {
+    const own = ["a", "b", "c", "d"];
+    const common = ["x", "y", "z"];
+    const guests = ["one", "two"].flatMap((name) =>
+      common.map((path) => app(`${name}-${path}`, { path, repoURL: `https://example.com/else/${name}` })),
+    );
+    const { units } = planOf({
+      "apps.yaml": [...own.map((path) => app(path, { path })), ...guests],
+      ...folders(...own, ...common),
+    });
+    expect(units()).toEqual(own.map((path) => `argocd ${path}`));
+  });
+
   test("a path that another repository shares by chance is not taken", () => {
     const guest = app("guest", { path: "c", repoURL: "https://example.com/else/other" });
     const { units } = planOf({
