@@ -1,10 +1,14 @@
-import { baseName, folderOf, inFolder, relativeTo } from "../base/paths.ts";
+import { isList, isObject, type Json, listAt } from "../base/json.ts";
+import { ALWAYS } from "../base/memo.ts";
+import { absolute, baseName, folderOf, inFolder, isWithin, relativeTo } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
-import { foldersAbove, shown } from "../model/tree-walk.ts";
+import { foldersAbove, isManifestName, shown, walk } from "../model/tree-walk.ts";
+import { objectsIn } from "../yaml/objects.ts";
 import { readClusterSetup } from "./cluster-setup.ts";
-import { readLinks } from "./links.ts";
+import { kustomizationIn, readLinks } from "./links.ts";
 
 const UNIT_TEST = /^test_.*\.py$|_test\.(?:go|py)$|\.(?:test|spec)\.[jt]s$/;
+const RECIPE = /\.(?:toml|jsonnet|cue|nix|mk|sh)$/;
 
 function filesIn(tree: Tree, folder: string, pattern: RegExp): string[] {
   return tree.list(folder).flatMap((name) => (pattern.test(name) ? inFolder(folder, name) : []));
@@ -36,4 +40,30 @@ export function supplierOf(tree: Tree, kustomization: string): string | undefine
   const folders = [folder, folderOf(folder)].map((one) => shown(tree, one)).filter((path) => path.includes("/"));
   const [only, other] = resources;
   return readClusterSetup(tree).handles(only && !other ? [...folders, baseName(only)] : folders);
+}
+
+/** The file that is named after a missing folder, here or in a tree that mirrors this one, as a rule to make it is. */
+export function recipeOf(tree: Tree, folder: string): string | undefined {
+  const path = shown(tree, folder);
+  if (tree.typeOf(folder) || !isWithin(tree.root, folder) || !path.includes("/")) return undefined;
+  const isRecipe = (file: string): boolean => RECIPE.test(file) && file.replace(RECIPE, "").endsWith(`/${path}`);
+  const search = (): string | null => walk(tree, tree.root, () => "enter", isRecipe)[0] ?? null;
+  return tree.memo.get("recipe", folder, search, ALWAYS) ?? undefined;
+}
+
+/** The settings of a kustomize generator, in a folder above a file, that name the file or a folder that it is in. */
+export function generatorReading(tree: Tree, file: string): string | undefined {
+  for (const folder of foldersAbove(tree, file)) {
+    const leadsToFile = (value: Json | undefined): boolean => {
+      if (typeof value !== "string")
+        return (isList(value) || isObject(value)) && Object.values(value).some(leadsToFile);
+      const path = absolute(folder, value);
+      return path !== folder && isWithin(folder, path) && isWithin(path, file);
+    };
+    const found = listAt(kustomizationIn(tree, folder), "generators")
+      .flatMap((name) => (typeof name === "string" && isManifestName(name) ? absolute(folder, name) : []))
+      .find((settings) => objectsIn(tree, settings).some(({ value }) => leadsToFile({ ...value, metadata: null })));
+    if (found) return found;
+  }
+  return undefined;
 }

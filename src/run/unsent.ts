@@ -1,13 +1,13 @@
 import { isObject, valueAt } from "../base/json.ts";
 import { once } from "../base/lazy.ts";
-import { baseName, folderOf, isWithin } from "../base/paths.ts";
+import { absolute, baseName, folderOf, isWithin } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { OPERATOR_BUNDLE } from "../model/gitops-kinds.ts";
 import { shown } from "../model/tree-walk.ts";
 import type { ClusterId, Unit } from "../model/unit.ts";
-import { readLinks } from "../plan/links.ts";
+import { purposeAt, readLinks } from "../plan/links.ts";
 import { isArchived } from "../plan/origins.ts";
-import { embedderOf, supplierOf, testReading } from "../plan/programs.ts";
+import { embedderOf, generatorReading, recipeOf, supplierOf, testReading } from "../plan/programs.ts";
 import { isTestInput } from "../plan/roles.ts";
 import { scaffoldOf } from "../plan/scaffolds.ts";
 import { scriptedWords } from "../plan/scripted-words.ts";
@@ -17,6 +17,7 @@ import type { Project } from "./project.ts";
 
 const BUILD_FAULTS = ["invalid-kustomization", "invalid-yaml"];
 const BASE = /(?:^|\/)_?bases?\//;
+const EXAMPLE = /(?:^|[/._-])(?:example|sample)s?[/._-]/i;
 const WIRED_BY_OLM = /WebhookConfiguration$|^CustomResourceDefinition$/;
 
 type Excuser = (finding: Traced) => string | undefined;
@@ -27,8 +28,11 @@ export function excuseUnsent(project: Project, unit: Unit, findings: readonly Tr
   const isLone = source.kind === "file" && source.role === "loose";
   if (findings.length === 0 || applier || !(isLone || source.kind === "kustomization")) return findings;
   const [retired, input] = [asRetired(project, unit), (isLone ? asScriptInput : asToolInput)(project, unit)];
+  const wrapped = asGeneratorInput(project, unit);
   const excused = findings.map((finding) =>
-    finding.severity === "info" ? finding : asUnchecked(finding, retired(finding) ?? input(finding)),
+    finding.severity === "info"
+      ? finding
+      : asUnchecked(finding, retired(finding) ?? input(finding) ?? wrapped(finding)),
   );
   return unit.isSwitchedOff ? excused.map(asDormant) : excused;
 }
@@ -79,12 +83,28 @@ function asRetired(project: Project, { anchor }: Unit): Excuser {
       : undefined;
 }
 
+/** A plugin may take an object for a pattern, or fill it in. What is written wrongly stays wrong. */
+function asGeneratorInput({ tree, objects }: Project, { anchor, source }: Unit): Excuser {
+  const generator = once(() => (source.kind === "file" ? generatorReading(tree, anchor) : undefined));
+  return ({ at, outcome }) => {
+    const settings = outcome === "rejected" || outcome === "out-of-order" ? generator() : undefined;
+    if (!settings) return undefined;
+    const value = valueAt(objects.written(at.object), at.path);
+    const isOpen = value === undefined || (typeof value === "string" && value.includes("{{"));
+    return isOpen || outcome === "out-of-order"
+      ? `this is input to the generator ${quoted(shown(tree, settings))}`
+      : undefined;
+  };
+}
+
 function asScriptInput({ tree, objects }: Project, { anchor }: Unit): Excuser {
   const words = once(() => scriptedWords(tree, anchor));
   const test = once(() => testReading(tree, anchor));
-  return ({ at, rule }) => {
+  return ({ at, rule, resource }) => {
     const reader = test();
     if (reader) return `this is the data of ${quoted(shown(tree, reader))}`;
+    const isSecretValue = rule === "invalid-value" && resource?.kind === "Secret" && at.path[0] === "data";
+    if (isSecretValue && EXAMPLE.test(shown(tree, anchor))) return "an example's Secret is there to be filled in";
     const value = at.part === "key" ? undefined : valueAt(objects.written(at.object), at.path);
     if (rule === "wrong-type" && isObject(value)) {
       // To YAML, `{name}` is a map.
@@ -100,7 +120,7 @@ function asScriptInput({ tree, objects }: Project, { anchor }: Unit): Excuser {
 }
 
 function asToolInput(project: Project, unit: Unit): Excuser {
-  const { tree } = project;
+  const { tree, objects } = project;
   const scaffold = once(() => scaffoldOf(tree, unit.anchor));
   const embedder = once(() => embedderOf(tree, unit.anchor));
   const isBundled = once(() => isBundle(project, unit));
@@ -117,6 +137,10 @@ function asToolInput(project: Project, unit: Unit): Excuser {
     const isListing = rule === "invalid-kustomization" && at.path[0] === "resources" && !suggestion;
     const supplier = isListing ? supplierOf(tree, at.object.file) : undefined;
     if (supplier) return `none of its resources is here, and ${quoted(supplier)} may bring them together`;
+    const purpose = rule === "invalid-kustomization" && !suggestion ? purposeAt(at.path) : undefined;
+    const written = purpose && purpose !== "secret-input" && valueAt(objects.written(at.object), at.path);
+    const recipe = typeof written === "string" && recipeOf(tree, folderOf(absolute(folderOf(at.object.file), written)));
+    if (recipe) return `${quoted(shown(tree, recipe))} is named after its folder, and may make it`;
     const folder = scaffold();
     return folder && isWithin(folder, at.object.file)
       ? `${quoted(shown(tree, folder))} holds templates, which may be filled in and built elsewhere`

@@ -20,6 +20,8 @@ describe("a missing base", () => {
   const broken = { [file]: { resources: ["../base"] } };
   const scaffold = { ...broken, "templates/b/values.yaml": "name: {{ name }}-a\n" };
   scenario("is no alarm among templates", scaffold, [], file);
+  const forEnvsubst = { ...broken, "templates/b.yaml": object("v1", "Namespace", "$NAMESPACE") };
+  scenario("nor among those for envsubst", forEnvsubst, [], file);
   scenario("but not by a folder's name alone", broken, [`${file}: error invalid-kustomization`]);
   const applied = { ...scaffold, "ks.yaml": flux("a", "./templates/a") };
   scenario("nor when Flux applies it", applied, [`${file}: error invalid-kustomization`], file);
@@ -148,4 +150,34 @@ describe("a lone file beside a unit test", () => {
   const files = (name: string) => ({ "a.yaml": deployment({ imag: "a" }), "test_parse.py": `open("${name}")\n` });
   scenario("is its data when it names it", files("a.yaml"));
   scenario("and else a manifest", files("data.yaml"), ["a.yaml: error unknown-field"]);
+});
+
+describe("a missing folder of a kustomization", () => {
+  const stub = { "web/kustomization.yaml": { resources: ["upstream/a.yaml"] } };
+  const alarm = ["web/kustomization.yaml: error invalid-kustomization"];
+  scenario("is no alarm when a file is named after it", { ...stub, ".build/web/upstream.toml": "" });
+  scenario("but not after another", { ...stub, ".build/shop/upstream.toml": "" }, alarm);
+  scenario("nor when the folder is there", { ...stub, "web/upstream.toml": "", "web/upstream/.keep": "" }, alarm);
+});
+
+describe("the input of a generator", () => {
+  const files = (path: string, input: object) => ({
+    "kustomization.yaml": { generators: ["wrap.yaml"] },
+    "wrap.yaml": object("example.com/v1", "Wrapper", "a", { inputs: [{ path }] }),
+    "input/a.yaml": input,
+  });
+  const nameless = object("v1", "ConfigMap", { namespace: "shop" });
+  scenario("may lack a field", files("input/", nameless));
+  scenario("but not another folder's file", files("other/", nameless), ["input/a.yaml: error invalid-name"]);
+  scenario("and may have no wrong one", files("input/", deployment({ imag: "a" })), [
+    "input/a.yaml: error unknown-field",
+  ]);
+});
+
+describe("prose where a Secret needs base64", () => {
+  const secret = object("v1", "Secret", "a", { data: { key: "put your key here" } });
+  scenario("is no alarm in an example", { "examples/a.yaml": secret });
+  scenario("but is elsewhere", { "apps/a.yaml": secret }, ["apps/a.yaml: error invalid-value"]);
+  const listed = { "examples/a.yaml": secret, "examples/kustomization.yaml": { resources: ["a.yaml"] } };
+  scenario("and when it is listed", listed, ["examples/a.yaml: error invalid-value"]);
 });
