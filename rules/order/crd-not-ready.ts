@@ -6,6 +6,7 @@ import {
   definitionIndex,
   describeObject,
   type Finding,
+  HELM_RELEASE,
   type Member,
   OPERATOR_BUNDLE,
   type Order,
@@ -32,6 +33,8 @@ export default defineBatchRule({
     const definitionsOf = definitionIndex(objects);
     // An operator's bundle is built from this output, and installed by OLM.
     if (!order.certain && objects.ofKind(OPERATOR_BUNDLE).length > 0) return;
+    const [release] = !order.certain && context.batch.kind === "kustomization" ? objects.ofKind(HELM_RELEASE) : [];
+    const isForFlux = release !== undefined && definitionsOf(release).length === 0;
     const findings: Finding[] = [];
     for (const resource of objects.members) {
       const crds = definitionsOf(resource);
@@ -47,6 +50,11 @@ export default defineBatchRule({
       const chart = order.applier === "flux" && !context.freshCluster ? crd.implied?.installer : undefined;
       const unless = chart ? { installedBy: chart } : undefined;
       const finding = hedged({ at: resource.at("kind"), related, unless, ...explain(crd, resource, order) }, order);
+      if (isForFlux && !crd.implied) {
+        const message = `${finding.message}; but beside a HelmRelease it is likely Flux's, which waits for the CRD`;
+        context.report({ at: finding.at, related, message, outcome: "unchecked" });
+        continue;
+      }
       // `helm template --include-crds` prints what is in crds/ among the templates.
       const maybeEarly = order.applier === "helm" && context.batch.kind === "stdin";
       findings.push(maybeEarly ? { ...finding, severity: "warning" } : finding);
@@ -68,7 +76,7 @@ function comesEarlier(crd: Member, resource: Member, context: BatchContext): boo
   const { origin } = resource;
   if (batch.afterCrds) return true;
   const isEarlier = (other: Member): boolean =>
-    other.id.file !== crd.id.file &&
+    (other.id.file !== crd.id.file || !!batch.after?.includes(other.batch.id)) &&
     other.batch.kind === "flux" &&
     other.batch.id !== batch.id &&
     !other.batch.after?.includes(batch.id);

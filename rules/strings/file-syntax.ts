@@ -33,6 +33,8 @@ const JSON_WORDS: Readonly<Record<string, string>> = {
   InvalidEscapeCharacter: "this string has a `\\` that starts no escape",
   InvalidCharacter: "this string holds a control character",
 };
+/** `env.TOKEN` or `std.extVar(`, as in jq, Jsonnet and JavaScript. A bare word or host name is a slip. */
+const EXPRESSION = /^[a-z]\w*\.(?:[A-Z][A-Z\d_]+\b|\w+\()/;
 /** The parser recurses. */
 const DEEPEST_JSON = 1000;
 
@@ -64,6 +66,10 @@ function jsonFault(text: string): Fault | undefined {
   const found = firstError(true);
   if (found) {
     const { error, offset, length } = found;
+    if (EXPRESSION.test(text.slice(offset, offset + 100))) {
+      const message = "not checked: it holds an expression, as a program that writes JSON does";
+      return { range: { start: offset, end: offset + length }, message, outcome: "unchecked" };
+    }
     const isCurly = "“”".includes(text[offset] ?? " ");
     const words = JSON_WORDS[printParseErrorCode(error)] ?? "this is not valid here";
     return {

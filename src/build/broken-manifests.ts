@@ -54,6 +54,8 @@ function hasKubernetesMetadata({ metadata }: JsonObject): boolean {
 export function readsLikeManifest(source: string, text: string): boolean {
   const apiVersion = /apiVersion["']?: *["']?([-\w./]+)/.exec(source)?.[1];
   if (apiVersion && isFileGroup(apiVersion)) return false;
+  // Other tools borrow `kind` and `metadata`, and write the kind in lower case.
+  if (!/api[-_]?version/i.test(source) && /^kind: *["']?[a-z]/m.test(source)) return isAmongManifests(text);
   const keys = [/\bapiVersion["']? *:/, /\bkind["']? *:/, /\bmetadata["']? *:/].filter((key) => key.test(source));
   // The top level is where the first line that says anything starts.
   const isAtTop = (): boolean => {

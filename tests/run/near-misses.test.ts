@@ -6,6 +6,8 @@ import {
   containerPatch,
   crd,
   deployment,
+  flux,
+  helmRelease,
   namespace,
   object,
   scenario,
@@ -242,4 +244,68 @@ describe("the `sops` key", () => {
   });
   scenario("is sent to an operator that decrypts", files({ sops }));
   scenario("which may require it", files({}), ["a.yaml: error missing-field"]);
+});
+
+describe("a limit in a release's values", () => {
+  const limited = (cpu: string | null) => ({
+    "a.yaml": helmRelease("shop", { values: { resources: { limits: { cpu }, requests: { cpu: "10m" } } } }),
+  });
+  scenario("is taken away by a null", limited(null));
+  scenario("but not by a zero", limited("0"), ["a.yaml: warning invalid-pod"]);
+});
+
+describe("a storage class that is not in view", () => {
+  const stored = (name: string) => object("storage.k8s.io/v1", "StorageClass", name, { provisioner: "example.com/a" });
+  const spec = { storageClassName: "granite", accessModes: ["ReadWriteOnce"], resources: { requests: { storage: 1 } } };
+  const claim = object("v1", "PersistentVolumeClaim", "a", { spec });
+  scenario("may be the driver's, beside a variant", built(claim, stored("granite-encrypted")));
+  scenario("but not beside a near name", built(claim, stored("granit")), ["a.yaml: warning class-not-found"]);
+});
+
+describe("a CRD beside its resource in a kustomization", () => {
+  const alarm = ["a.yaml: warning crd-not-ready"];
+  scenario("is a warning", built(crd(), widget()), alarm);
+  scenario("unless a HelmRelease shows that Flux applies it", built(crd(), widget(), helmRelease("shop")));
+  const own = { ...crd(), metadata: { name: "helmreleases.helm.toolkit.fluxcd.io" } };
+  const names = { kind: "HelmRelease", plural: "helmreleases" };
+  const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+  const versions = [{ name: "v2", served: true, storage: true, schema }];
+  const spec = { group: "helm.toolkit.fluxcd.io", scope: "Namespaced", names, versions };
+  scenario("which it cannot do before it is installed", built({ ...own, spec }, helmRelease("shop")), alarm);
+});
+
+describe("an issuer in a folder above its operator's release", () => {
+  const files = (dependsOn: object[]) => ({
+    "ks.yaml": [flux("operator", "./certs/operator"), flux("certs", "./certs", { dependsOn })],
+    "certs/operator/a.yaml": helmRelease("cert-manager", { values: { crds: { enabled: true } } }),
+    "certs/b.yaml": object("cert-manager.io/v1", "ClusterIssuer", "a", { spec: { selfSigned: {} } }),
+  });
+  scenario("has its CRD when it waits for that release", files([{ name: "operator" }]), [], "certs/b.yaml");
+  scenario("and else does not", files([]), ["certs/b.yaml: error crd-not-ready"], "certs/b.yaml");
+});
+
+describe("text with a kind that does not parse", () => {
+  const text = (kind: string) => ({ "a.yaml": `kind: ${kind}\nmetadata:\n  name: a\nspec:\n  b: [c\n` });
+  scenario("is another tool's, with a kind in lower case and no apiVersion", text("role"));
+  scenario("and else a manifest", text("Role"), ["a.yaml: error invalid-yaml"]);
+});
+
+describe("a bare word in JSON", () => {
+  const json = (value: string) => ({ "a.yaml": configMap("a", { "a.json": `{"key": ${value}}` }) });
+  for (const value of ["env.API_KEY", 'std.extVar("a")']) scenario(`${value} is a program's`, json(value));
+  scenario("a host name is a slip", json("shop.example"), ["a.yaml: warning invalid-embedded-file"]);
+});
+
+describe("a missing path on a branch", () => {
+  const app = (owner: string, path: string, targetRevision: string) => ({
+    ...application({ repoURL: `https://example.com/${owner}/shop.git`, path, targetRevision }),
+    metadata: { name: `${owner}-${path.slice(5)}`, namespace: "argocd" },
+  });
+  const files = (owner: string) => ({
+    ...Object.fromEntries(["a", "b", "c", "d", "e"].map((name) => [`apps/${name}/a.yaml`, configMap(name)])),
+    "live.yaml": ["a", "b", "c"].map((name) => app("acme", `apps/${name}`, "main")),
+    "trial.yaml": ["d", "e", "gone"].map((name) => app(owner, `apps/${name}`, "trial")),
+  });
+  scenario("is a fault in this repository", files("acme"), ["trial.yaml: error path-not-found"]);
+  scenario("but not in someone's fork", files("kim"));
 });

@@ -13,6 +13,8 @@ const SORT_WORDS = new Set(
 );
 /** The same, for sources, issuers and stores. */
 const PROVIDER_WORDS = new Set("chart charts helm repo repository source cluster issuer store".split(" "));
+/** A driver or a cloud brings the plain class, and a repository adds variants of it with longer names. */
+const CLASS = /Class\./;
 
 function wordsIn(name: string): string[] {
   return name.toLowerCase().split(/[-._:]+/);
@@ -81,7 +83,7 @@ export function likelyMeant(link: Link, candidates: readonly Target[]): { target
     if (kind === "Secret" || link.isGuess || target.isMade) return false;
     const isCopyNotRenamed = baseName(folderOf(target.member.id.file)) === name;
     return (
-      isShortFor(name, other) ||
+      (isShortFor(name, other) && !CLASS.test(kind)) ||
       isShortFor(other, name) ||
       isCopyNotRenamed ||
       (has.includes(true) && isBeside(target, link) && (kind === "ConfigMap" || other.startsWith(name)))
