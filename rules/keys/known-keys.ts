@@ -47,7 +47,9 @@ export const keyMeantBy = memoised((key: string): string | undefined => {
   const { domain, name, family } = split(key);
   if (!domain) return undefined;
   if (family) {
-    const meant = family.isOpen || namesOf(family).includes(name) ? undefined : nearest(name, namesOf(family));
+    // `port_2` is numbered on purpose, for a reader that is set up to look for it.
+    const isKnown = [name, name.replace(/[-_.]\d+$/, "")].some((one) => namesOf(family).includes(one));
+    const meant = family.isOpen || isKnown ? undefined : nearest(name, namesOf(family));
     return meant && `${domain}/${meant}`;
   }
   const candidates = domainsByName().get(name) ?? [];

@@ -309,3 +309,18 @@ describe("a missing path on a branch", () => {
   scenario("is a fault in this repository", files("acme"), ["trial.yaml: error path-not-found"]);
   scenario("but not in someone's fork", files("kim"));
 });
+
+describe("a patch for an object of a remote base", () => {
+  const files = (metadata: object) => ({
+    "kustomization.yaml": { resources: ["https://example.com/base"], patches: [{ path: "a.yaml" }] },
+    "a.yaml": configMap({ name: "a", ...metadata }),
+  });
+  scenario("may have a boolean annotation, which kustomize quotes", files({ annotations: { a: true } }));
+  scenario("but no such label", files({ labels: { a: true } }), ["a.yaml: error wrong-type"]);
+});
+
+describe("a known key with more at its end", () => {
+  const keyed = (key: string) => ({ "a.yaml": service({}, { name: "a", annotations: { [key]: "80" } }) });
+  scenario("may be numbered", keyed("prometheus.io/port_2"));
+  scenario("but not misspelled", keyed("prometheus.io/portt"), ["a.yaml: warning misspelled-key"]);
+});

@@ -40,7 +40,7 @@ function build(request: KustomizeRequest, context: BuildContext): KustomizeBuild
   const [root, gathered] = gatherAll(request, loader, context);
   const resources = root ? finish(gathered, root, loader) : [];
   return {
-    objects: [...resources.map(({ built }) => finalForm(built, context.tree)), ...log.patches],
+    objects: [...resources.map(({ built }) => built), ...log.patches].map((built) => finalForm(built, context.tree)),
     findings: [...log.findings],
     skipped: log.skipped,
     uses: [...log.uses],
