@@ -19,7 +19,7 @@ export interface Unit<S extends Source = Source> {
   readonly applier?: ApplierName;
   /** It only lists kustomizations that Flux or Argo CD applies one by one, so its objects are never sent together. */
   readonly isUmbrella?: boolean;
-  /** A lone file that a kustomization has under `resources`, commented out. */
+  /** Nothing takes it in, and a kustomization has it under `resources`, commented out. */
   readonly isSwitchedOff?: boolean;
   /** Its applier deletes the objects that leave it. */
   readonly prunes?: boolean;

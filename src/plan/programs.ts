@@ -42,6 +42,16 @@ export function supplierOf(tree: Tree, kustomization: string): string | undefine
   return readClusterSetup(tree).handles(only && !other ? [...folders, baseName(only)] : folders);
 }
 
+/** The shell script, beside a missing file or above it, that redirects output to it. */
+export function scriptWriting(tree: Tree, file: string): string | undefined {
+  const writes = (script: string): boolean =>
+    Array.from((tree.text(script) ?? "").matchAll(/^[^#\n]*>[ \t]*["']?([\w./-]+)/gm)).some(
+      ([, path = ""]) => absolute(folderOf(script), path) === file,
+    );
+  const folders = tree.typeOf(file) ? [] : foldersAbove(tree, file);
+  return folders.flatMap((folder) => filesIn(tree, folder, /\.(?:ba)?sh$/)).find(writes);
+}
+
 /** The file that is named after a missing folder, here or in a tree that mirrors this one, as a rule to make it is. */
 export function recipeOf(tree: Tree, folder: string): string | undefined {
   const path = shown(tree, folder);

@@ -88,8 +88,8 @@ export function readRepository(tree: Tree, { build, streams }: PlanOptions): Rep
     if (source.kind !== "file" && source.kind !== "kustomization") return unit;
     const expects = expectationsOf(part);
     const expecting = expects.length > 0 ? { ...unit, source: { ...source, expects } } : unit;
-    if (kind === "file" && graph.switchedOffAs(path) === "resource") return { ...expecting, isSwitchedOff: true };
-    return isUmbrella(part) ? { ...expecting, isUmbrella: true } : expecting;
+    if (kind !== "file" && isUmbrella(part)) return { ...expecting, isUmbrella: true };
+    return graph.switchedOffAs(path) === "resource" ? { ...expecting, isSwitchedOff: true } : expecting;
   }
 
   const keptUnit = memo.define(

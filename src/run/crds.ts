@@ -6,6 +6,7 @@ import { relativeTo } from "../base/paths.ts";
 import type { Built } from "../model/built.ts";
 import type { KindName, KindSchema, SchemaOrigin } from "../model/schema.ts";
 import type { Unit } from "../model/unit.ts";
+import { isDisused, isRetired } from "../plan/disuse.ts";
 import { isPlain } from "./builds.ts";
 import { CRD_KIND, crdsIn, definitionAmong, definitionIn, filesDefining, isCrd, kindsDefinedIn } from "./crd-files.ts";
 import type { Repository } from "./repository.ts";
@@ -69,11 +70,15 @@ export function openCrds(repository: Repository): RepositoryCrds {
       return crds.flatMap(({ value, id }) => definitionAmong([value], name, originOf(id.file)) ?? []).at(-1);
     },
     nearest(unit, file, name) {
-      const copies = filesOf(name).map((copy) => {
-        const ids = plan.unitsOf(copy);
-        const own = ids.find((id) => plan.unit(id)?.cluster === unit.cluster);
-        return { copy, id: own ?? ids[0], rank: (own ? 1e6 : 0) + sharedSteps(file.split("/"), copy.split("/")) };
-      });
+      // A copy that has been put aside says nothing of the CRD that a cluster has now.
+      const isTelling = (copy: string): boolean => !isDisused(repository, copy) || isRetired(repository, file);
+      const copies = filesOf(name)
+        .filter(isTelling)
+        .map((copy) => {
+          const ids = plan.unitsOf(copy);
+          const own = ids.find((id) => plan.unit(id)?.cluster === unit.cluster);
+          return { copy, id: own ?? ids[0], rank: (own ? 1e6 : 0) + sharedSteps(file.split("/"), copy.split("/")) };
+        });
       const top = Math.max(...copies.map(({ rank }) => rank));
       const sizeOf = (copy: string): number => fieldCount(JSON.stringify([copy, name.kind]));
       const [best] = copies.filter(({ rank }) => rank === top).sort((a, b) => sizeOf(b.copy) - sizeOf(a.copy));

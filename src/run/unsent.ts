@@ -5,9 +5,9 @@ import { quoted } from "../base/text.ts";
 import { OPERATOR_BUNDLE } from "../model/gitops-kinds.ts";
 import { shown } from "../model/tree-walk.ts";
 import type { ClusterId, Unit } from "../model/unit.ts";
+import { isRetired, showsWhatIsApplied } from "../plan/disuse.ts";
 import { purposeAt, readLinks } from "../plan/links.ts";
-import { isArchived } from "../plan/origins.ts";
-import { embedderOf, generatorReading, recipeOf, supplierOf, testReading } from "../plan/programs.ts";
+import { embedderOf, generatorReading, recipeOf, scriptWriting, supplierOf, testReading } from "../plan/programs.ts";
 import { isTestInput } from "../plan/roles.ts";
 import { scaffoldOf } from "../plan/scaffolds.ts";
 import { scriptedWords } from "../plan/scripted-words.ts";
@@ -27,18 +27,25 @@ export function excuseUnsent(project: Project, unit: Unit, findings: readonly Tr
   const { source, applier } = unit;
   const isLone = source.kind === "file" && source.role === "loose";
   if (findings.length === 0 || applier || !(isLone || source.kind === "kustomization")) return findings;
-  const [retired, input] = [asRetired(project, unit), (isLone ? asScriptInput : asToolInput)(project, unit)];
+  const [retired, input] = [asRetired(project), (isLone ? asScriptInput : asToolInput)(project, unit)];
   const wrapped = asGeneratorInput(project, unit);
   const excused = findings.map((finding) =>
     finding.severity === "info"
       ? finding
       : asUnchecked(finding, retired(finding) ?? input(finding) ?? wrapped(finding)),
   );
-  return unit.isSwitchedOff ? excused.map(asDormant) : excused;
+  return unit.isSwitchedOff && isLone ? excused.map(asDormant) : excused;
 }
 
-/** The same for the warnings about several objects, where a cluster is one kustomization that nothing applies. */
+/** The same for the findings about several objects. */
 export function excuseUnsentCluster(project: Project, id: ClusterId, findings: readonly Traced[]): readonly Traced[] {
+  const retired = asRetired(project);
+  const left = findings.map((one) => (one.severity === "info" ? one : asUnchecked(one, retired(one))));
+  return excuseSpare(project, id, left);
+}
+
+/** The warnings of a cluster that is one kustomization, which nothing applies. */
+function excuseSpare(project: Project, id: ClusterId, findings: readonly Traced[]): readonly Traced[] {
   const { tree, plan } = project;
   const [only, other] = findings.some(({ severity }) => severity === "warning") ? plan.unitsIn(id) : [];
   const unit = only !== undefined && other === undefined ? plan.unit(only) : undefined;
@@ -46,6 +53,8 @@ export function excuseUnsentCluster(project: Project, id: ClusterId, findings: r
   const isSpare = BASE.test(shown(tree, unit.anchor)) && showsWhatIsApplied(project);
   const excuseFor: Excuser = ({ rule, outcome, resource }) => {
     if (isSpare) return "no overlay takes this base in, and neither Flux nor Argo CD applies it";
+    if (outcome === "out-of-order" && unit.isSwitchedOff && showsWhatIsApplied(project))
+      return "a kustomization comments this folder out, and what would apply it is likely Flux or Argo CD";
     const isUpToOlm =
       rule === "duplicate-object" || outcome === "out-of-order" || WIRED_BY_OLM.test(resource?.kind ?? "");
     return isUpToOlm && isBundle(project, unit)
@@ -55,10 +64,6 @@ export function excuseUnsentCluster(project: Project, id: ClusterId, findings: r
   return findings.map((finding) =>
     finding.severity === "warning" ? asUnchecked(finding, excuseFor(finding)) : finding,
   );
-}
-
-function showsWhatIsApplied({ tree, plan }: Project): boolean {
-  return plan.units().some(({ source, anchor }) => "declaration" in source && !isArchived(tree, anchor));
 }
 
 /** operator-sdk may add the ClusterServiceVersion itself, and only it has a use for the scorecard's settings. */
@@ -73,12 +78,10 @@ function asDormant(finding: Traced): Traced {
   return { ...finding, severity: "warning", message: `${finding.message}; but a kustomization comments this file out` };
 }
 
-/** A move to an archive breaks relative paths. The folder's name counts only where what is applied is in view. */
-function asRetired(project: Project, { anchor }: Unit): Excuser {
-  const { tree } = project;
-  const isRetired = once(() => isArchived(tree, anchor) && showsWhatIsApplied(project));
-  return ({ rule, severity, at }) =>
-    severity === "error" && rule !== "invalid-yaml" && isRetired() && isArchived(tree, at.object.file)
+/** A move to an archive breaks relative paths. */
+function asRetired(project: Project): Excuser {
+  return ({ rule, at }) =>
+    rule !== "invalid-yaml" && isRetired(project, at.object.file)
       ? "this is archived, and neither Flux nor Argo CD applies it"
       : undefined;
 }
@@ -139,7 +142,10 @@ function asToolInput(project: Project, unit: Unit): Excuser {
     if (supplier) return `none of its resources is here, and ${quoted(supplier)} may bring them together`;
     const purpose = rule === "invalid-kustomization" && !suggestion ? purposeAt(at.path) : undefined;
     const written = purpose && purpose !== "secret-input" && valueAt(objects.written(at.object), at.path);
-    const recipe = typeof written === "string" && recipeOf(tree, folderOf(absolute(folderOf(at.object.file), written)));
+    const path = typeof written === "string" && absolute(folderOf(at.object.file), written);
+    const writer = path && scriptWriting(tree, path);
+    if (writer) return `${quoted(shown(tree, writer))} writes it`;
+    const recipe = path && recipeOf(tree, folderOf(path));
     if (recipe) return `${quoted(shown(tree, recipe))} is named after its folder, and may make it`;
     const folder = scaffold();
     return folder && isWithin(folder, at.object.file)

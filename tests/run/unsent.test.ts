@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { crd, deployment, flux, object, scenario, widget } from "../support/repositories.ts";
+import { application, crd, deployment, flux, object, scenario, widget } from "../support/repositories.ts";
 
 describe("a webhook's unknown field", () => {
   const bundle = object("operators.coreos.com/v1alpha1", "ClusterServiceVersion", "a", { spec: {} });
@@ -180,4 +180,52 @@ describe("prose where a Secret needs base64", () => {
   scenario("but is elsewhere", { "apps/a.yaml": secret }, ["apps/a.yaml: error invalid-value"]);
   const listed = { "examples/a.yaml": secret, "examples/kustomization.yaml": { resources: ["a.yaml"] } };
   scenario("and when it is listed", listed, ["examples/a.yaml: error invalid-value"]);
+});
+
+describe("a CRD that is put aside", () => {
+  const later = { ...widget(), apiVersion: "example.com/v2" };
+  const live = { "cluster/ks.yaml": flux("b", "./apps/b"), "apps/b/a.yaml": later };
+  const alarm = ["apps/b/a.yaml: error unknown-kind"];
+  scenario("says nothing from an archive", { ...live, "archive/crd.yaml": crd() });
+  scenario("but does from another folder", { ...live, "vendor/crd.yaml": crd() }, alarm);
+  const applied = { ...live, "archive/crd.yaml": crd(), "cluster/crds.yaml": flux("crds", "./archive") };
+  scenario("or when Flux applies it", applied, alarm);
+  const off = {
+    ...live,
+    "apps/b/kustomization.yaml": "resources:\n  - a.yaml\n  # - ../widgets\n",
+    "apps/widgets/kustomization.yaml": { resources: ["a.yaml"] },
+    "apps/widgets/a.yaml": [crd(), widget()],
+  };
+  scenario("nor from a folder that is commented out, whose order is no alarm either", off);
+});
+
+describe("an Application whose values are gone", () => {
+  const values = (folder: string) => ({
+    "live/app.yaml": application({ path: "shop" }),
+    "shop/a.yaml": deployment(),
+    [`${folder}/app.yaml`]: application(
+      {},
+      {
+        source: undefined,
+        sources: [
+          {
+            repoURL: "https://charts.test",
+            chart: "a",
+            targetRevision: "1.0.0",
+            helm: { valueFiles: ["$own/a.yaml"] },
+          },
+          { repoURL: "https://example.com/acme/shop.git", ref: "own" },
+        ],
+      },
+    ),
+  });
+  scenario("is no alarm in an archive", values("archived"));
+  scenario("but is elsewhere", values("other"), ["other/app.yaml: error value-file-not-found"]);
+});
+
+describe("a missing file that a script names", () => {
+  const stub = { "cni/kustomization.yaml": { configMapGenerator: [{ name: "a", files: ["values.yaml"] }] } };
+  const alarm = ["cni/kustomization.yaml: error invalid-kustomization"];
+  scenario("is no alarm when it writes it", { ...stub, "up.sh": "envsubst <in.yaml >cni/values.yaml\n" });
+  scenario("but not when it reads it", { ...stub, "up.sh": "envsubst <cni/values.yaml >values.yaml\n" }, alarm);
 });
