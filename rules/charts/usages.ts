@@ -64,7 +64,8 @@ function guess(path: Path, value: Json): Pick<Usage, "form" | "to" | "except" | 
   if (key === "tolerations" && isList(value) && value.every(isObject)) return { form: "yaml", to: inPod(key) };
   if (key === "affinity" && AFFINITIES.some((name) => isObject(child(value, name))))
     return { form: "yaml", to: inPod(key) };
-  if (/^(?:imageP|p)ullPolicy$/.test(key) && typeof value === "string")
+  // `if-not-present` is the word of a program that starts containers itself.
+  if (/^(?:imageP|p)ullPolicy$/.test(key) && typeof value === "string" && !value.includes("-"))
     return { form: "quoted", to: inContainer("imagePullPolicy") };
   if (key === "type" && isServiceType(path, value))
     return { form: "quoted", to: { apiVersion: "v1", kind: "Service", path: ["spec", "type"] } };

@@ -1,4 +1,5 @@
 import { child, isList, isObject, type Json, type JsonObject, listAt, valueAt } from "../base/json.ts";
+import { nearest } from "../base/spelling.ts";
 import { PATCH_DIRECTIVE } from "../model/object.ts";
 import type { Role } from "../model/unit.ts";
 import { hasCommentTokens, hasElision, hasTemplateActions, isYttTemplate } from "../template/signs.ts";
@@ -22,6 +23,7 @@ interface Document {
   readonly problems: readonly unknown[];
 }
 
+const METADATA_TEXTS = "name generateName namespace uid resourceVersion selfLink creationTimestamp".split(" ");
 const OBJECT: Treatment = { as: "object" };
 const PATCH: Treatment = { as: "patch" };
 /** A patch whose apiVersion and kind may count for nothing, or part of an object. */
@@ -85,7 +87,8 @@ function objectTreatment(object: JsonObject, text: string, role: Role): Treatmen
   if (isToolConfig(apiVersion, kind, object) || isLocalConfig(object)) return TOOL_CONFIG;
   if (!isLoose(role)) return OBJECT;
   if (isFunctionConfig(object) || (/^\d+(?:\.\d+)+$/.test(apiVersion) && !object.metadata)) return TOOL_CONFIG;
-  if (isSettingsOfUnknownTool(apiVersion, object)) return { ...TOOL_CONFIG, silent: false };
+  if (isSettingsOfUnknownTool(apiVersion, object) || isRecord(apiVersion, object))
+    return { ...TOOL_CONFIG, silent: false };
   if (hasDirectives(text) && holdsDirective(object)) return PATCH;
   return role === "fragment" || isAssertion(object) || isBareWorkload(object) ? FRAGMENT : OBJECT;
 }
@@ -121,6 +124,14 @@ function isFunctionConfig(object: JsonObject): boolean {
 function isSettingsOfUnknownTool(apiVersion: string, object: JsonObject): boolean {
   if (object.metadata !== undefined || object.spec !== undefined || object.name !== undefined) return false;
   return /^[^.]*\..*\//.test(apiVersion) && !apiVersion.includes(".k8s.io/") && !hasNearKey(object, "metadata");
+}
+
+/** A document in the style of a custom resource: its body is in no `spec`, and its `metadata` is of its own devising. */
+function isRecord(apiVersion: string, object: JsonObject): boolean {
+  const { metadata, spec } = object;
+  if (spec !== undefined || !isObject(metadata) || Object.keys(object).length < 4) return false;
+  const own = Object.keys(metadata).filter((key) => typeof metadata[key] === "string" && !nearest(key, METADATA_TEXTS));
+  return own.length > 1 && /^[^./]*\.[^/]*\//.test(apiVersion) && !apiVersion.includes(".k8s.io/");
 }
 
 const mayHaveElision = perFile(hasElision);

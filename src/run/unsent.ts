@@ -1,5 +1,5 @@
 import { isObject, valueAt } from "../base/json.ts";
-import { once } from "../base/lazy.ts";
+import { memoised, once } from "../base/lazy.ts";
 import { absolute, baseName, folderOf, isWithin } from "../base/paths.ts";
 import { quoted } from "../base/text.ts";
 import { OPERATOR_BUNDLE } from "../model/gitops-kinds.ts";
@@ -28,7 +28,7 @@ export function excuseUnsent(project: Project, unit: Unit, findings: readonly Tr
   const isLone = source.kind === "file" && source.role === "loose";
   if (findings.length === 0 || applier || !(isLone || source.kind === "kustomization")) return findings;
   const [retired, input] = [asRetired(project), (isLone ? asScriptInput : asToolInput)(project, unit)];
-  const wrapped = asGeneratorInput(project, unit);
+  const wrapped = asGeneratorInput(project);
   const excused = findings.map((finding) =>
     finding.severity === "info"
       ? finding
@@ -39,8 +39,8 @@ export function excuseUnsent(project: Project, unit: Unit, findings: readonly Tr
 
 /** The same for the findings about several objects. */
 export function excuseUnsentCluster(project: Project, id: ClusterId, findings: readonly Traced[]): readonly Traced[] {
-  const retired = asRetired(project);
-  const left = findings.map((one) => (one.severity === "info" ? one : asUnchecked(one, retired(one))));
+  const [retired, wrapped] = [asRetired(project), asGeneratorInput(project)];
+  const left = findings.map((one) => (one.severity === "info" ? one : asUnchecked(one, retired(one) ?? wrapped(one))));
   return excuseSpare(project, id, left);
 }
 
@@ -87,10 +87,12 @@ function asRetired(project: Project): Excuser {
 }
 
 /** A plugin may take an object for a pattern, or fill it in. What is written wrongly stays wrong. */
-function asGeneratorInput({ tree, objects }: Project, { anchor, source }: Unit): Excuser {
-  const generator = once(() => (source.kind === "file" ? generatorReading(tree, anchor) : undefined));
+function asGeneratorInput({ tree, objects, plan }: Project): Excuser {
+  const generatorOf = memoised((file: string) =>
+    plan.roleOf(file) === "loose" ? generatorReading(tree, file) : undefined,
+  );
   return ({ at, outcome }) => {
-    const settings = outcome === "rejected" || outcome === "out-of-order" ? generator() : undefined;
+    const settings = outcome === "rejected" || outcome === "out-of-order" ? generatorOf(at.object.file) : undefined;
     if (!settings) return undefined;
     const value = valueAt(objects.written(at.object), at.path);
     const isOpen = value === undefined || (typeof value === "string" && value.includes("{{"));

@@ -324,3 +324,19 @@ describe("a known key with more at its end", () => {
   scenario("may be numbered", keyed("prometheus.io/port_2"));
   scenario("but not misspelled", keyed("prometheus.io/portt"), ["a.yaml: warning misspelled-key"]);
 });
+
+describe("a pull policy in a release's values", () => {
+  const pulled = (imagePullPolicy: string) => ({ "a.yaml": helmRelease("shop", { values: { imagePullPolicy } }) });
+  scenario("may be another program's word", pulled("if-not-present"));
+  scenario("but not a slip from Kubernetes'", pulled("ifNotPresent"), ["a.yaml: warning invalid-pod"]);
+});
+
+describe("keys of its own in `metadata`", () => {
+  const noted = (notes: object, body: object) => ({
+    "a.yaml": { ...object("example.com/v1", "Audit", { name: "a", ...notes }), ...body },
+  });
+  const [notes, alarm] = [{ owner: "kim", reviewed: "often" }, "a.yaml: warning unknown-field"];
+  scenario("show a record, when it has no spec", noted(notes, { entries: [] }));
+  scenario("but not with one", noted(notes, { spec: {} }), [alarm, alarm]);
+  scenario("nor does one key", noted({ owner: "kim" }, { entries: [] }), [alarm]);
+});

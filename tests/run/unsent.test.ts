@@ -168,6 +168,7 @@ describe("the input of a generator", () => {
   });
   const nameless = object("v1", "ConfigMap", { namespace: "shop" });
   scenario("may lack a field", files("input/", nameless));
+  scenario("and is in no order", files("input/a.yaml", [crd(), widget()]));
   scenario("but not another folder's file", files("other/", nameless), ["input/a.yaml: error invalid-name"]);
   scenario("and may have no wrong one", files("input/", deployment({ imag: "a" })), [
     "input/a.yaml: error unknown-field",
