@@ -81,6 +81,17 @@ export class FileTree implements Tree {
     this.memo.refresh("listing", folderOf(file));
   }
 
+  /** The saved files as this tree has seen them, so that a second tree need not look again. */
+  saved(): Volume {
+    const { volume, buffers } = this;
+    return {
+      list: (folder) => (buffers.size > 0 ? volume.list(folder) : this.listing(folder)),
+      status: (path) => (buffers.size > 0 ? volume.status(path) : this.status(path)),
+      bytes: (path, status) => volume.bytes(path, status),
+      real: (path) => volume.real(path),
+    };
+  }
+
   /** The files that have text laid over them. */
   buffered(): string[] {
     return [...this.buffers.keys()];

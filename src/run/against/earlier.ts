@@ -1,7 +1,7 @@
 import { Memo } from "../../base/memo.ts";
 import type { ConfigSearch } from "../../config/search.ts";
 import type { Cache } from "../../system/cache.ts";
-import { DISK, type Volume } from "../../system/disk.ts";
+import type { Volume } from "../../system/disk.ts";
 import { FileTree } from "../../system/file-tree.ts";
 import { Git, type GitProblem } from "../../system/git.ts";
 import { GitVolume } from "../../system/git-volume.ts";
@@ -35,7 +35,7 @@ export function openEarlier({ ref, now, isUntrusted, caches, open }: EarlierSite
       now.root,
       typeof departures === "string" || "problem" in departures ? new Map() : departures,
       git,
-      DISK,
+      now.saved(),
     );
   let current = volumeNow();
   const volume: Volume = {
