@@ -10,10 +10,17 @@ export function shown(tree: Tree, path: string): string {
   return relativeTo(tree.root, path);
 }
 
+/** No system opens a longer path, but a manifest can name one. */
+const LONGEST_PATH = 4096;
+
 /** The folders that hold a path, nearest first, up to the repository's root. */
 export function foldersAbove(tree: Tree, path: string): string[] {
   const folders: string[] = [];
-  for (let below = path; below !== tree.root && isWithin(tree.root, below); below = folderOf(below)) {
+  for (
+    let below = path.slice(0, LONGEST_PATH);
+    below !== tree.root && isWithin(tree.root, below);
+    below = folderOf(below)
+  ) {
     folders.push(folderOf(below));
   }
   return folders;
