@@ -26,6 +26,11 @@ export function foldersAbove(tree: Tree, path: string): string[] {
   return folders;
 }
 
+/** What lies directly in a folder, and has such a name. */
+export function filesIn(tree: Tree, folder: string, pattern: RegExp): string[] {
+  return tree.list(folder).flatMap((name) => (pattern.test(name) ? inFolder(folder, name) : []));
+}
+
 export function isManifestName(path: string): boolean {
   return /\.(?:ya?ml|json)$/i.test(path);
 }

@@ -1,18 +1,14 @@
 import { isList, isObject, type Json, listAt } from "../base/json.ts";
 import { ALWAYS } from "../base/memo.ts";
-import { absolute, baseName, folderOf, inFolder, isWithin, relativeTo } from "../base/paths.ts";
+import { absolute, baseName, folderOf, isWithin, relativeTo } from "../base/paths.ts";
 import type { Tree } from "../model/tree.ts";
-import { foldersAbove, isManifestName, shown, walk } from "../model/tree-walk.ts";
+import { filesIn, foldersAbove, isManifestName, shown, walk } from "../model/tree-walk.ts";
 import { objectsIn } from "../yaml/objects.ts";
 import { readClusterSetup } from "./cluster-setup.ts";
 import { kustomizationIn, readLinks } from "./links.ts";
 
 const UNIT_TEST = /^test_.*\.py$|_test\.(?:go|py)$|\.(?:test|spec)\.[jt]s$/;
 const RECIPE = /\.(?:toml|jsonnet|cue|nix|mk|sh)$/;
-
-function filesIn(tree: Tree, folder: string, pattern: RegExp): string[] {
-  return tree.list(folder).flatMap((name) => (pattern.test(name) ? inFolder(folder, name) : []));
-}
 
 /** The Go file that embeds a file. Its program writes that out elsewhere, beside whatever else it makes. */
 export function embedderOf(tree: Tree, file: string): string | undefined {

@@ -86,7 +86,7 @@ export function traceFinding(finding: Reported, objects: Objects, subject?: Buil
   const isOwn = main.at.isVerbatim && idText(main.at.object) === idText(finding.at.object);
   const path = isOwn ? main.at.path : finding.at.path;
   const words = wordsFor(safe, finding.at.span && path.length === 0 ? undefined : withoutValuesInKeys(path, kind));
-  // Spelled out, since an object that is spread takes five times the memory.
+  // Spelled out and sliced, since a spread object takes five times the memory, and a grown list has room to spare.
   return {
     rule: safe.rule,
     outcome: safe.outcome,

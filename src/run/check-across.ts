@@ -1,5 +1,4 @@
 import type { Group, Member, Removed } from "../api/batch-rule.ts";
-import { digest } from "../base/digest.ts";
 import { isObject, type JsonObject, stringify } from "../base/json.ts";
 import { memoised, once } from "../base/lazy.ts";
 import { ALWAYS, NEVER } from "../base/memo.ts";
@@ -35,19 +34,19 @@ export function openAcrossCheck(repository: Repository, each: EachCheck): Across
   const input = tree.memo.input(
     "input",
     () => inputUnits,
-    (units) => digest(units.join("\0")),
+    (units) => units.join("\0"),
   );
   let removed: ReadonlyMap<ClusterId, readonly Removed[]> = new Map();
   const removedFrom = tree.memo.input(
     "removed",
     (cluster) => removed.get(cluster) ?? [],
-    (objects) => digest(JSON.stringify(objects)),
+    (objects) => JSON.stringify(objects),
   );
   let altered: Altered = new Map();
   const earlierForm = tree.memo.input(
     "altered",
     (key) => altered.get(key),
-    (value) => digest(stringify(value ?? null)),
+    (value) => stringify(value ?? null),
   );
   const checkedOf = (id: UnitId): Checked[] => {
     const unit = plan.unit(id);

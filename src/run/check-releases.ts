@@ -11,6 +11,7 @@ import { checkRelease, type ReleaseSubject } from "../engine/release.ts";
 import type { Location } from "../model/finding.ts";
 import type { DeclaredRelease } from "../model/release.ts";
 import type { Tree } from "../model/tree.ts";
+import { filesIn } from "../model/tree-walk.ts";
 import type { Unit, UnitId } from "../model/unit.ts";
 import type { Found } from "../report/merge.ts";
 import { type Traced, traceFinding, traceLocation } from "../report/trace.ts";
@@ -30,11 +31,9 @@ const sourceKey = ({ object, path }: Location): string =>
 /** A chart's other values files, each as a release that may get more. */
 function examplesOf(tree: Tree, { folder, at }: DeclaredRelease): DeclaredRelease[] {
   if (!folder) return [];
-  const named = (inner: string, pattern: RegExp): string[] =>
-    tree.list(inner).flatMap((name) => (pattern.test(name) ? inFolder(inner, name) : []));
   const files = [
-    ...named(folder, /^values[-_.](?!schema\.|.*\.(?:tmpl|tpl)\.).*\.ya?ml$/),
-    ...named(inFolder(folder, "ci"), /values.*\.ya?ml$/),
+    ...filesIn(tree, folder, /^values[-_.](?!schema\.|.*\.(?:tmpl|tpl)\.).*\.ya?ml$/),
+    ...filesIn(tree, inFolder(folder, "ci"), /values.*\.ya?ml$/),
   ];
   return files
     .filter((file) => !tree.ignored(file))

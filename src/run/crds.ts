@@ -8,7 +8,16 @@ import type { KindName, KindSchema, SchemaOrigin } from "../model/schema.ts";
 import type { Unit } from "../model/unit.ts";
 import { isDisused, isRetired } from "../plan/disuse.ts";
 import { isPlain } from "./builds.ts";
-import { CRD_KIND, crdsIn, definitionAmong, definitionIn, filesDefining, isCrd, kindsDefinedIn } from "./crd-files.ts";
+import {
+  CRD_KIND,
+  crdsIn,
+  crdsOfKind,
+  definitionAmong,
+  definitionIn,
+  filesDefining,
+  isCrd,
+  kindsDefinedIn,
+} from "./crd-files.ts";
 import type { Repository } from "./repository.ts";
 
 /** The CRDs of a repository, as they are built. */
@@ -53,8 +62,7 @@ export function openCrds(repository: Repository): RepositoryCrds {
     "crd-size",
     (key) => {
       const [file, kind] = JSON.parse(key) as [string, string];
-      const named = crdsIn(tree, file).filter((crd) => stringAt(crd, "spec", "names", "kind") === kind);
-      return stringify(named).split('"type":').length;
+      return stringify(crdsOfKind(tree, file, kind)).split('"type":').length;
     },
     ALWAYS,
   );

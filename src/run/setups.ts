@@ -1,6 +1,7 @@
 import type { Setup } from "../engine/results.ts";
 import type { KindName, KindSchema } from "../model/schema.ts";
 import type { Unit } from "../model/unit.ts";
+import { keyOf } from "../schemas/kind-key.ts";
 import { openChartKinds } from "./chart-kinds.ts";
 import { openCrds } from "./crds.ts";
 import { installedCrds } from "./installed-crds.ts";
@@ -47,13 +48,9 @@ export function openSetups(repository: Repository, charts = openChartKinds(repos
       lookUp: (query) => lookUp(repository, unit, query),
     });
     const knowing: UnitSetup["knowing"] = (known, near) =>
-      setupWith((name) => (isSameKind(name, known) ? near : nearSchema(name)));
+      setupWith((name) => (keyOf(name) === keyOf(known) ? near : nearSchema(name)));
     return Object.assign(setupWith(nearSchema), { nearSchema, knowing });
   };
-}
-
-function isSameKind(a: KindName, b: KindName): boolean {
-  return a.kind === b.kind && a.group === b.group && a.version === b.version;
 }
 
 let last: { parts: readonly (readonly KindName[])[]; names: readonly KindName[] } | undefined;

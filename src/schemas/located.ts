@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, type Stats, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, type Stats, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { digest } from "../base/digest.ts";
 import { causeOf, messageOf, UsageError } from "../base/errors.ts";
@@ -14,7 +14,7 @@ import { descriptionsIn } from "./descriptions.ts";
 import { digestOf, shortDigest } from "./digest.ts";
 import { kindOfFile, kindOfJsonSchema, parseJsonSchema } from "./kind-file.ts";
 import { fileOfKey, isCustomName, keyOf } from "./kind-key.ts";
-import { ANY_KIND, nearKindsAt } from "./near-kinds.ts";
+import { ANY_KIND, namesIn, nearKindsAt } from "./near-kinds.ts";
 import { readSaved } from "./read.ts";
 import { fillTemplate, locationTemplate, type Template } from "./template.ts";
 
@@ -218,9 +218,5 @@ function stateOf(template: Template): string {
 }
 
 function pathsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).flatMap((name) => (name.startsWith(".") ? [] : inFolder(folder, name)));
-  } catch {
-    return [];
-  }
+  return namesIn(folder).flatMap((name) => (name.startsWith(".") ? [] : inFolder(folder, name)));
 }

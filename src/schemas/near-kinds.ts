@@ -17,7 +17,7 @@ export function nearKindsAt(path: string, written: string): string[] {
     .map((kind) => withCapitalsOf(written, kind));
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {

@@ -1,4 +1,4 @@
-import { baseName, folderOf, relativeTo } from "../../base/paths.ts";
+import { baseName, folderOf } from "../../base/paths.ts";
 import { quoted } from "../../base/text.ts";
 import { type Location, type Reported, reported } from "../../model/finding.ts";
 import type { Tree } from "../../model/tree.ts";
@@ -12,6 +12,7 @@ import type { Plan } from "../plan.ts";
 import { evidenceFor, isListed, type Part, partAt } from "./evidence.ts";
 import { isAppliedByHand, isDeclaredFor, isLeftOut } from "./excuses.ts";
 import { unlistedInput } from "./inputs.ts";
+import { listingAdvice } from "./wording.ts";
 
 /** The new manifests, kustomizations and generators' files that nothing takes in, though those like them are. */
 export function unlistedAmong(added: readonly string[], tree: Tree, earlier: Tree, plan: Plan): Reported[] {
@@ -70,9 +71,7 @@ function findingOf({ path, isFolder }: Part, lister: Location | undefined, tree:
     severity: "warning",
     message: `nothing lists the new ${isFolder ? "folder" : "file"} \`${shown(tree, path)}\``,
     effect: "its objects reach no cluster",
-    help: from
-      ? `add \`${relativeTo(folderOf(from), path)}\` to ${shown(tree, from)}, or to a comment there if it is left out on purpose`
-      : "have Flux or Argo CD apply it, as they do those beside it",
+    help: from ? listingAdvice(tree, path, from) : "have Flux or Argo CD apply it, as they do those beside it",
     related: lister && [{ at: lister, label: "those beside it are listed here" }],
   });
 }

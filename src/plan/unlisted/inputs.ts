@@ -1,9 +1,10 @@
-import { baseName, folderOf, inFolder, relativeTo } from "../../base/paths.ts";
+import { baseName, folderOf, inFolder } from "../../base/paths.ts";
 import { type Reported, reported } from "../../model/finding.ts";
 import { isKustomizationName, kustomizationFile, shown } from "../../model/tree-walk.ts";
 import { wholeLine } from "../../yaml/problems.ts";
 import { ASIDE, type View } from "./evidence.ts";
 import { isAppliedByHand, isLeftOut } from "./excuses.ts";
+import { listingAdvice } from "./wording.ts";
 
 const FEWEST_PEERS = 2;
 
@@ -33,7 +34,7 @@ export function unlistedInput(file: string, view: View): Reported | undefined {
     severity: "warning",
     message: `nothing lists the new file \`${shown(tree, file)}\``,
     effect: "it reaches no cluster",
-    help: `add \`${relativeTo(by, file)}\` to ${shown(tree, lister)}, or to a comment there if it is left out on purpose`,
+    help: listingAdvice(tree, file, lister),
     related: [{ at: wholeLine(lister, 1), label: "those beside it are listed here" }],
   });
 }
