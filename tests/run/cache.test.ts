@@ -40,7 +40,7 @@ test("every fixture gives the same report without the cache, into it and out of 
   expect(JSON.parse(plain.stdout).summary.errors).toBeGreaterThan(300);
   expect(cacheFiles()).toEqual([]);
   expect(run("--no-config")).toEqual(plain);
-  expect(cacheFiles()).not.toEqual([]);
+  expect(cacheFiles().length).toBeGreaterThan(10);
   expect(run("--no-config")).toEqual(plain);
 });
 
