@@ -110,14 +110,14 @@ export function* gitOpsRepository(applications = 200): Generator<Sample> {
 
 /** One base, and overlays that Flux applies, each in a namespace of its own. */
 export function* sharedBase(overlays: number): Generator<Sample> {
-  yield { path: "shared/deployment.yaml", text: deployment("shared") };
-  yield { path: "shared/service.yaml", text: service("shared") };
-  yield { path: "shared/kustomization.yaml", text: kustomization(["deployment.yaml", "service.yaml"]) };
+  yield { path: "common/deployment.yaml", text: deployment("shared") };
+  yield { path: "common/service.yaml", text: service("shared") };
+  yield { path: "common/kustomization.yaml", text: kustomization(["deployment.yaml", "service.yaml"]) };
   for (let index = 0; index < overlays; index++) {
     const name = `tenant-${index}`;
     yield {
       path: `apps/${name}/live/kustomization.yaml`,
-      text: kustomization(["../../../shared"], `namespace: ${name}\n`),
+      text: kustomization(["../../../common"], `namespace: ${name}\n`),
     };
     yield { path: `clusters/live/${name}.yaml`, text: fluxKustomization(name) };
   }

@@ -26,7 +26,7 @@ async function inEditor({ folder, watch }: Bench): Promise<Row[]> {
   const cwd = committed(writeAll(join(folder, "editor"), [...gitOpsRepository(980), ...sharedBase(50)]));
   const files = {
     "in a repository of 5,000 files": "apps/app-0/base/deployment.yaml",
-    "in a base of 50 overlays there": "shared/deployment.yaml",
+    "in a base of 50 overlays there": "common/deployment.yaml",
   };
   const rows: Row[] = [];
   for (const [where, file] of Object.entries(files)) {
